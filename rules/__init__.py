@@ -1,0 +1,1 @@
+"""The games, pure: no Discord, database, clock or global randomness."""

@@ -1,0 +1,80 @@
+"""Deadlines: one clock for each awaited person, a reminder half-way, then the silence rule."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rules import rounds
+from rules.events import DeadlineSet, Missed, Reminded, Skipped, TimeGiven
+from rules.fight import AnyFight, Clock, Demand, F, Person
+from rules.system import Play
+
+Outage = tuple[float, float]
+SHORT_OUTAGE = 300
+
+
+def wind(fight: AnyFight, demands: list[Demand], restart: set[Person], now: float) -> None:
+    if fight.deadline is None:
+        fight.clocks = {}
+        return
+    new = Clock(now, now + fight.deadline, now + fight.deadline / 2)
+    fight.clocks = {
+        d.person: new if d.person in restart else fight.clocks.get(d.person, new)
+        for d in demands
+        if d.timed
+    }
+
+
+def next_alarm(fight: AnyFight) -> float | None:
+    return min((clock.remind_at or clock.due for clock in fight.clocks.values()), default=None)
+
+
+def set_deadline(play: Play[F], seconds: int | None) -> None:
+    play.fight.deadline, play.fight.clocks = seconds, {}
+    if seconds is None:
+        play.fight.misses.clear()
+    play.emit(DeadlineSet(seconds))
+
+
+def ring(play: Play[F], outages: Sequence[Outage] = ()) -> None:
+    """Acts on every clock whose time has come."""
+    fight, now, late = play.fight, play.now, set()
+    for person, clock in fight.clocks.items():
+        if clock.due > now:
+            if clock.remind_at and clock.remind_at <= now:
+                fight.clocks[person] = replace(clock, remind_at=None)
+                play.emit(Reminded(person, clock.due))
+        elif owed := _time_owed(clock, fight.deadline or 0, outages):
+            fight.clocks[person] = Clock(now, now + owed, None)
+            play.emit(TimeGiven(person, now + owed))
+        else:
+            late.add(person)
+            fight.misses[person] = fight.misses.get(person, 0) + 1
+            play.emit(Missed(person, fight.is_absent(person)))
+    if late:
+        fight.clocks = {person: c for person, c in fight.clocks.items() if person not in late}
+        rounds.silence(play, late)
+
+
+def _time_owed(clock: Clock, deadline: int, outages: Sequence[Outage]) -> float:
+    """Nobody loses a turn to the bot's own downtime: it comes back, half a deadline at least."""
+    lost = sum(max(0.0, end - max(start, clock.since)) for start, end in outages)
+    expired_unseen = any(start <= clock.due <= end for start, end in outages)
+    if lost < SHORT_OUTAGE and not expired_unseen:
+        return 0
+    return min(deadline, max(lost, deadline / 2))
+
+
+def skip_absent(play: Play[F]) -> None:
+    """Ends, because a round in which nobody acts pauses the fight."""
+    fight, told = play.fight, {e.person for e in play.events if isinstance(e, Missed)}
+    while fight.misses and (
+        absent := {
+            d.person
+            for d in rounds.demands(play.system, fight)
+            if d.timed and fight.is_absent(d.person)
+        }
+    ):
+        play.events += map(Skipped, sorted(absent - told))
+        told |= absent
+        rounds.silence(play, absent)
+        rounds.advance(play)

@@ -1,0 +1,1 @@
+"""Crônicas' Combate Resumido: d6 pools on a chessboard."""

@@ -1,0 +1,47 @@
+"""Modifiers that come from people: the narrator's rulings, and virtues lent to allies."""
+
+from rules.cronicas import rolls, virtues
+from rules.cronicas.events import ModifierSet, VirtueLent
+from rules.cronicas.modifiers import ModifierRule
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.state import Loan, Piece
+from rules.refusal import Refusal
+
+
+def force(play: CronicasPlay, piece: Piece, rule: ModifierRule, on: bool | None) -> None:
+    """None gives the decision back to the board."""
+    piece.forced.pop(rule.key, None)
+    if on is not None:
+        piece.forced[rule.key] = on
+    play.emit(ModifierSet(piece.id, rule.name, on))
+    _brief_again(play, [piece])
+
+
+def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> None:
+    fight = play.fight
+    allies = [c for c in fight.standing if c.side == piece.side and c is not piece]
+    if virtues.RULES[virtue].use != "lent":
+        raise Refusal(f"{virtue} não é uma virtude que se usa em aliados.")
+    if not piece.can_spend(virtue):
+        raise Refusal(f"{piece.name} já usou {virtue} hoje. Ela volta com /ficha descansar.")
+    if not allies:
+        raise Refusal(f"{piece.name} não tem aliados de pé.")
+    if virtue == virtues.GRITO:
+        if fight.phase not in ("posicionamento", "alvos"):
+            raise Refusal(f"{virtue} vale para a rodada inteira: use na fase de Alvos.")
+        loan = Loan(virtue, max(fight.round, 1))
+    elif ally in allies or (ally is None and len(allies) == 1):
+        loan, allies = Loan(virtue), [ally] if ally else allies
+    else:
+        raise Refusal(f"Diga em alvo qual aliado de pé recebe {virtue}.")
+    virtues.spend(piece, virtue)
+    for each in allies:
+        each.loans += (loan,)
+    play.emit(VirtueLent(piece.id, virtue, tuple(each.id for each in allies)))
+    _brief_again(play, allies)
+
+
+def _brief_again(play: CronicasPlay, pieces: list[Piece]) -> None:
+    for piece in rolls.yet_to_roll(play.fight):
+        if piece in pieces:
+            piece.turn.briefed = False

@@ -1,0 +1,140 @@
+"""Conclusão: whoever is not engaged moves up to three squares, unless intercepted."""
+
+from typing import NamedTuple
+
+from rules.cronicas.events import Blocked, Moved, OrderKept
+from rules.cronicas.geometry import Square
+from rules.cronicas.placement import CronicasPlay, occupant
+from rules.cronicas.state import CronicasFight, Piece
+from rules.names import listing
+from rules.refusal import Refusal
+
+MAX_STEPS = 3
+
+
+class Route(NamedTuple):
+    """Where a walk towards some square ends, and who stops it there."""
+
+    end: Square
+    steps: int
+    interceptor: int | None = None
+
+
+def movers(fight: CronicasFight) -> list[Piece]:
+    free = (c for c in fight.standing if not c.turn.moved and not fight.engaged(c))
+    return sorted(free, key=lambda c: (c.turn.rolled, c.successes if c.turn.rolled else 0))
+
+
+def routes(fight: CronicasFight, piece: Piece) -> dict[Square, Route]:
+    """By destination: of its shortest paths, one that is not intercepted, or as late as may be."""
+    guards = [
+        c
+        for c in fight.opponents(piece)
+        if c.weapon.manejo
+        and c.posture.intercepts
+        and c.intercepted is None
+        and c.at.distance(piece.at) <= c.weapon.ideal + MAX_STEPS
+        and not fight.engaged(c)
+    ]
+    occupied, found = fight.occupied, dict[Square, Route]()
+    frontier = {piece.at: Route(piece.at, 0)}
+    for _ in range(MAX_STEPS):
+        ways: dict[Square, list[Route]] = {}
+        for square, route in frontier.items():
+            for step in fight.size.neighbours(square):
+                if step not in occupied and step not in found:
+                    ways.setdefault(step, []).append(_extend(route, step, guards))
+        frontier = {
+            step: min(each, key=lambda r: (r.interceptor is not None, -r.steps, r.end.spread(step)))
+            for step, each in ways.items()
+        }
+        found |= frontier
+    return dict(sorted(found.items()))
+
+
+def _extend(route: Route, step: Square, guards: list[Piece]) -> Route:
+    if route.interceptor is not None:
+        return route
+    met = (g.id for g in guards if g.at.distance(step) <= g.weapon.ideal < g.at.distance(route.end))
+    return Route(step, route.steps + 1, next(met, None))
+
+
+def order_move(play: CronicasPlay, piece: Piece, square: Square) -> None:
+    """Out of turn, the order is kept until the turn comes."""
+    fight = play.fight
+    if square != piece.at and square not in (legal := routes(fight, piece)):
+        if square in fight.occupied:
+            cause = f"A casa {square} já tem {occupant(fight, square)}."
+        else:
+            cause = f"{piece.name} não chega a {square} em {MAX_STEPS} passos por casas livres."
+        nearest = map(str, sorted(legal, key=square.spread))
+        raise Refusal(f"{cause} Casas possíveis: {listing(nearest, most=12) or 'nenhuma'}.")
+    if square == piece.turn.destination:
+        raise Refusal(f"Essa ordem de {piece.name} já está registrada.")
+    piece.turn.destination = square
+    if movers(fight)[0] is piece:
+        _move_unasked(play, piece)
+    else:
+        play.emit(OrderKept(piece.owner, piece.id))
+
+
+def begin(play: CronicasPlay) -> None:
+    for piece in play.fight.combatants:
+        piece.in_motion, piece.intercepted = False, None
+        piece.turn.destination = piece.turn.order.square if piece.turn.order else None
+
+
+def settle(play: CronicasPlay) -> bool:
+    return all(_move_unasked(play, piece) for piece in movers(play.fight))
+
+
+def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
+    fight, turn, origin = play.fight, piece.turn, piece.at
+    if turn.destination is None:
+        # A round with no attack asks even the walled in, or it could go round for ever.
+        turn.moved = not fight.free_around(origin) and any(c.turn.rolled for c in fight.combatants)
+    elif turn.destination == origin:
+        turn.moved = True
+        play.emit(Moved(piece.id, origin, origin))
+    elif route := routes(fight, piece).get(turn.destination):
+        turn.moved, piece.square, piece.in_motion = True, route.end, True
+        if route.interceptor is not None:
+            fight[route.interceptor].intercepted = piece.id
+        play.emit(Moved(piece.id, origin, route.end, route.interceptor))
+    else:
+        play.emit(Blocked(piece.id, turn.destination))
+        turn.destination = None
+    return turn.moved
+
+
+def approach(fight: CronicasFight, piece: Piece) -> Square:
+    """The square that best suits its weapon against the nearest opponent."""
+    weapon, foe = piece.weapon, min(fight.opponents(piece), key=lambda c: piece.at.spread(c.at))
+    reachable = [piece.at, *routes(fight, piece)]
+    walks = {} if weapon.reaches(piece.at.distance(foe.at)) else _walks_to(fight, piece, foe.at)
+
+    def unsuitability(square: Square) -> tuple[int, ...]:
+        off = square.distance(foe.at) - weapon.ideal
+        walk = 0 if weapon.reaches(square.distance(foe.at)) else walks.get(square, len(walks) + 1)
+        return walk, abs(off) if weapon.manejo else max(0, off), square.spread(piece.at)
+
+    return min(reachable, key=unsuitability)
+
+
+def _walks_to(fight: CronicasFight, piece: Piece, goal: Square) -> dict[Square, int]:
+    """Steps to the goal around obstacles, as far out as the piece could walk."""
+    walls, steps, queue = set(fight.obstacles), {goal: 0}, [goal]
+    for square in queue:
+        if square == piece.at:
+            break
+        for each in fight.size.neighbours(square):
+            if each not in steps and each not in walls:
+                steps[each] = steps[square] + 1
+                queue.append(each)
+    return steps
+
+
+def silence(play: CronicasPlay, silent: set[int]) -> None:
+    for piece in movers(play.fight):
+        if piece.id in silent and piece.turn.destination is None:
+            piece.turn.destination = piece.at

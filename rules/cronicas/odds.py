@@ -1,0 +1,70 @@
+"""Exact odds of an exchange, from the same pools that play would roll."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from fractions import Fraction
+from math import comb, prod
+
+from rules.cronicas import results, rolls, targets
+from rules.cronicas.state import CronicasFight, Piece, Roll
+
+Chances = dict[int, Fraction]
+
+
+@dataclass(frozen=True)
+class ExchangeOdds:
+    roll: Roll
+    wounds: Fraction | None  # None when it only defends
+    wins: Fraction | None
+    wounded: Fraction
+
+
+def successes(roll: Roll, lowest_face: int) -> Chances:
+    if roll.faces:
+        return {roll.successes: Fraction(1)}
+    hit, pool = Fraction(7 - lowest_face, 6), roll.pool
+    return {
+        hits - roll.penalty: comb(pool, hits) * hit**hits * (1 - hit) ** (pool - hits)
+        for hits in range(pool + 1)
+    }
+
+
+def supposing(fight: CronicasFight, piece_id: int, target_id: int | None) -> CronicasFight:
+    """A copy in which the piece has named that Alvo, who answers in kind if it still can."""
+    fight = deepcopy(fight)
+    if target_id is not None:
+        piece, target = fight[piece_id], fight[target_id]
+        for one, other in ((piece, target), (target, piece)):
+            weapon = targets.weapon_for(one, other)
+            if not one.turn.declared and weapon is not None:
+                one.turn.target, one.weapon_index = other.id, weapon
+    return fight
+
+
+def own_roll(fight: CronicasFight, piece: Piece, *, ela: bool) -> Roll:
+    """Others are taken to spend nothing: what they have planned is their secret."""
+    return piece.roll if piece.turn.rolled and piece.roll else rolls.planned(fight, piece, ela=ela)
+
+
+def exchange_odds(fight: CronicasFight, piece: Piece, *, ela: bool) -> ExchangeOdds:
+    lowest, roll = fight.house.success, own_roll(fight, piece, ela=ela)
+    mine = successes(roll, lowest)
+
+    def theirs(other: Piece) -> Chances:
+        return successes(own_roll(fight, other, ela=False), lowest)
+
+    threats = [theirs(attacker) for attacker in fight.attackers(piece)]
+    unhurt = sum(
+        chance * prod(sum(p for s, p in t.items() if not results.lands(s, own)) for t in threats)
+        for own, chance in mine.items()
+    )
+    if piece.turn.target is None:
+        return ExchangeOdds(roll, None, None, 1 - Fraction(unhurt))
+    rival = theirs(fight[piece.turn.target])
+    pairs = [(own, other, p * q) for own, p in mine.items() for other, q in rival.items()]
+    return ExchangeOdds(
+        roll,
+        wounds=Fraction(sum(p for own, other, p in pairs if results.lands(own, other))),
+        wins=Fraction(sum(p for own, other, p in pairs if own > other)),
+        wounded=1 - Fraction(unhurt),
+    )

@@ -1,0 +1,165 @@
+"""Resultados: the wounds land together, then the winners choose."""
+
+from rules.cronicas import wounds
+from rules.cronicas.events import Blocked, Chose, Compared, Fled, Moved
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.state import Choice, CronicasFight, Piece, RoundOrder
+from rules.cronicas.virtues import ACROBATICA
+from rules.names import listing
+from rules.refusal import Refusal
+
+NOTHING = Choice("nada")
+CLEAN_ESCAPE, SECOND_WOUND = 2, 3
+
+
+def lands(successes: int, against: int) -> bool:
+    return successes >= against
+
+
+def begin(play: CronicasPlay) -> None:
+    fight, blows = play.fight, []
+    for piece in fight.standing:
+        if piece.turn.target is not None:
+            target = fight[piece.turn.target]
+            play.emit(Compared(piece.id, target.id, piece.successes, target.successes))
+            if lands(piece.successes, target.successes):
+                blows.append((piece, target))
+    _land(play, blows)
+    for piece in fight.standing:
+        piece.turn.choosing = _won(fight, piece)
+
+
+def _land(play: CronicasPlay, blows: list[tuple[Piece, Piece]]) -> None:
+    for _, target in blows:
+        wounds.wound(play, target)
+    for _, target in blows:
+        wounds.fall_if_spent(play, target, (by for by, hit in blows if hit is target))
+
+
+def _won(fight: CronicasFight, piece: Piece) -> bool:
+    if piece.turn.target is not None:
+        return piece.successes > fight[piece.turn.target].successes
+    return bool(fight.attackers(piece)) and _beat_all_by(fight, piece, 1)
+
+
+def _beat_all_by(fight: CronicasFight, piece: Piece, margin: int) -> bool:
+    return all(piece.successes - c.successes >= margin for c in fight.attackers(piece))
+
+
+def flight_wounds(fight: CronicasFight, piece: Piece) -> bool:
+    return not _beat_all_by(fight, piece, CLEAN_ESCAPE)
+
+
+def legal_choices(fight: CronicasFight, piece: Piece) -> list[Choice]:
+    steps = [Choice("mover", square) for square in sorted(fight.free_around(piece.at))]
+    if steps and piece.turn.order and piece.turn.order.virtue == ACROBATICA:
+        return steps
+    blows = [
+        Choice("ferir", target=c.id)
+        for c in fight.attackers(piece)
+        if piece.turn.target is not None
+        and c.standing
+        and piece.successes - c.successes >= SECOND_WOUND
+        and piece.weapon.reaches(distance := piece.at.distance(c.at))
+        and distance <= piece.weapon.ideal + 1
+    ]
+    return blows + steps + [Choice("fugir")] * _beat_all_by(fight, piece, 1) + [NOTHING]
+
+
+def choose(play: CronicasPlay, piece: Piece, wanted: Choice) -> None:
+    legal = legal_choices(play.fight, piece)
+    choice = _matching(piece, wanted, legal)
+    if choice is None:
+        raise Refusal(_why_not(play.fight, piece, wanted, legal))
+    piece.turn.choosing, piece.turn.choice = False, choice
+    play.emit(Chose(piece.id, choice))
+
+
+def _matching(piece: Piece, wanted: Choice, legal: list[Choice]) -> Choice | None:
+    if wanted.option == "ferir" and wanted.target is None:
+        blows = [choice for choice in legal if choice.option == "ferir"]
+        wanted = blows[0] if len(blows) == 1 else Choice("ferir", target=piece.turn.target)
+    return wanted if wanted in legal else None
+
+
+def _why_not(fight: CronicasFight, piece: Piece, wanted: Choice, legal: list[Choice]) -> str:
+    squares = listing((str(c.square) for c in legal if c.square), "ou") or "nenhuma"
+    if wanted.option == "mover":
+        cause = f"{wanted.square} não é uma casa livre ao lado" if wanted.square else "Falta a casa"
+        return f"{cause} de {piece.name}. Casas possíveis: {squares}."
+    if NOTHING not in legal:
+        return f"Com {ACROBATICA}, a vitória tem de ser o passo. Casas possíveis: {squares}."
+    if wanted.option == "fugir":
+        return f"Para fugir, {piece.name} teria de vencer todos os seus atacantes."
+    victims = listing((fight[c.target].name for c in legal if c.target), "ou") or "ninguém"
+    return (
+        f"Só dá para ferir de novo quem atacou {piece.name}, perdeu por {SECOND_WOUND} Sucessos "
+        f"ou mais e está ao Alcance. Agora: {victims}."
+    )
+
+
+def settle(play: CronicasPlay) -> bool:
+    fight = play.fight
+    for piece in fight.standing:
+        if piece.turn.choosing:
+            _choose_unasked(play, piece)
+    if any(piece.turn.choosing for piece in fight.standing):
+        return False
+    _apply_choices(play)
+    return True
+
+
+def _choose_unasked(play: CronicasPlay, piece: Piece) -> None:
+    order, legal = piece.turn.order or RoundOrder(), legal_choices(play.fight, piece)
+    if legal == [NOTHING]:
+        piece.turn.choosing = False
+    elif order.on_win:
+        wanted = Choice(order.on_win, order.square if order.on_win == "mover" else None)
+        if _matching(piece, wanted, legal):
+            choose(play, piece, wanted)
+
+
+def _apply_choices(play: CronicasPlay) -> None:
+    fight = play.fight
+    by_successes = sorted(fight.standing, key=lambda piece: -piece.successes)
+    chosen = [(piece, piece.turn.choice) for piece in by_successes if piece.turn.choice]
+    _land(play, [(p, fight[c.target]) for p, c in chosen if c.target and fight[c.target].standing])
+    for piece, choice in chosen:
+        if choice.option == "fugir" and piece.standing:
+            _flee(play, piece)
+    if len(fight.sides_standing) < 2:
+        return
+    for piece, choice in chosen:
+        if choice.square and piece.standing:
+            if choice.square in fight.free_around(piece.at):
+                play.emit(Moved(piece.id, piece.at, choice.square))
+                piece.square = choice.square
+            else:
+                play.emit(Blocked(piece.id, choice.square))
+
+
+def _flee(play: CronicasPlay, piece: Piece) -> None:
+    if flight_wounds(play.fight, piece):
+        wounds.wound(play, piece, "ao fugir")
+        wounds.fall_if_spent(play, piece, play.fight.attackers(piece))
+    if piece.standing:
+        piece.fled = True
+        play.emit(Fled(piece.id))
+
+
+def silence(play: CronicasPlay, silent: set[int]) -> None:
+    for piece in play.fight.standing:
+        if piece.id in silent and piece.turn.choosing:
+            piece.turn.choosing = False
+            play.emit(Chose(piece.id, NOTHING))
+
+
+def plain_choice(fight: CronicasFight, piece: Piece) -> Choice:
+    """A second wound if possible, else a step that mends its reach, else nothing."""
+    rival = fight[piece.turn.target] if piece.turn.target else fight.opponents(piece)[0]
+
+    def unsuitability(choice: Choice) -> tuple[bool, int, bool]:
+        off = (choice.square or piece.at).distance(rival.at) - piece.weapon.ideal
+        return choice.option != "ferir", abs(off) * piece.weapon.manejo, choice != NOTHING
+
+    return min((c for c in legal_choices(fight, piece) if c.option != "fugir"), key=unsuitability)

@@ -1,0 +1,184 @@
+"""Field names are a stored format."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.cronicas.geometry import Size, Square
+from rules.cronicas.sheet import CronicasSheet, Weapon
+from rules.fight import Combatant, Fight, Value
+
+Phase = Literal["posicionamento", "alvos", "rolamentos", "resultados", "conclusao", "desfecho"]
+Option = Literal["mover", "fugir", "ferir", "nada"]
+Guard = Literal["esquiva", "escudo"]
+Fate = Literal["morto", "mutilado", "rendido", "inconsciente"]
+
+
+@dataclass(frozen=True)
+class CronicasHouse(Value):
+    success: int = 4
+
+
+@dataclass(frozen=True)
+class CronicasPosture(Value):
+    intercepts: bool = True
+    spends_ela: bool | None = None
+
+
+@dataclass(frozen=True)
+class RoundOrder(Value):
+    """What a player has said of this round. Whatever is None will be asked in its phase."""
+
+    target: int | None = None
+    guard: Guard | None = None
+    weapon: int | None = None
+    ela: bool | None = None
+    virtue: str | None = None
+    on_win: Option | None = None
+    square: Square | None = None
+    prose: str = ""
+
+
+@dataclass(frozen=True)
+class Choice(Value):
+    option: Option
+    square: Square | None = None
+    target: int | None = None
+
+
+@dataclass(frozen=True)
+class Loan(Value):
+    virtue: str
+    round: int | None = None  # None: until the ally's next attack
+
+
+@dataclass(frozen=True)
+class Modifier(Value):
+    name: str
+    value: int
+
+
+@dataclass(frozen=True)
+class Roll(Value):
+    kind: Literal["ataque", "esquiva", "escudo", "fortitude"]
+    base: int
+    wounds: int
+    ela: bool
+    modifiers: tuple[Modifier, ...]
+    faces: tuple[int, ...] = ()
+    hits: int = 0
+
+    @property
+    def modifier(self) -> int:
+        return sum(modifier.value for modifier in self.modifiers)
+
+    @property
+    def bonus_dice(self) -> int:
+        return min(2, max(0, self.modifier))
+
+    @property
+    def pool(self) -> int:
+        return max(1, self.base - self.wounds + self.bonus_dice + 3 * self.ela)
+
+    @property
+    def penalty(self) -> int:
+        return max(0, -self.modifier)
+
+    @property
+    def successes(self) -> int:
+        return self.hits - self.penalty
+
+
+@dataclass(kw_only=True)
+class Turn:
+    """How far a piece has come in this round."""
+
+    order: RoundOrder | None = None
+    declared: bool = False
+    target: int | None = None
+    rolled: bool = False
+    briefed: bool = False
+    may_reroll: bool = False
+    choosing: bool = False
+    choice: Choice | None = None
+    destination: Square | None = None
+    moved: bool = False  # its turn in Conclusão is over
+
+
+@dataclass(kw_only=True)
+class Piece(Combatant):
+    sheet: CronicasSheet
+    posture: CronicasPosture
+    square: Square | None = None
+    weapon_index: int = 0
+    ela: int = 0
+    wounds: tuple[int, ...] = ()
+    virtues_spent: tuple[str, ...] = ()  # in this fight
+    fate: Fate | None = None
+    fled: bool = False
+    forced: dict[str, bool] = field(default_factory=dict)  # modifiers that the narrator set
+    loans: tuple[Loan, ...] = ()
+    roll: Roll | None = None
+    last_target: int | None = None
+    intercepted: int | None = None
+    in_motion: bool = False
+    turn: Turn = field(default_factory=Turn)
+
+    @property
+    def down(self) -> bool:
+        return self.fled or self.fate is not None
+
+    @property
+    def weapon(self) -> Weapon:
+        return self.sheet.weapons[self.weapon_index]
+
+    @property
+    def at(self) -> Square:
+        assert self.square, "pieces are placed before anything is measured"
+        return self.square
+
+    @property
+    def successes(self) -> int:
+        return self.roll.successes if self.roll else 0
+
+    def can_spend(self, virtue: str) -> bool:
+        return virtue not in self.virtues_spent + self.sheet.virtues_spent
+
+
+@dataclass(kw_only=True)
+class CronicasFight(Fight[Piece]):
+    system = "cronicas"
+
+    combatants: list[Piece] = field(default_factory=list)  # in order of joining
+    house: CronicasHouse = CronicasHouse()
+    size: Size = Size()
+    obstacles: tuple[Square, ...] = ()
+    raised: tuple[Square, ...] = ()
+    phase: Phase = "posicionamento"
+
+    @property
+    def moment(self) -> str:
+        return f"{self.round}{self.phase[:3]}"
+
+    @property
+    def by_agility(self) -> list[Piece]:
+        return sorted(self.present, key=lambda piece: piece.sheet.agility)
+
+    @property
+    def occupied(self) -> set[Square]:
+        """The fallen and the fled are off the board."""
+        return {*self.obstacles, *(c.square for c in self.combatants if c.square and c.standing)}
+
+    def free_around(self, square: Square) -> list[Square]:
+        occupied = self.occupied
+        return [each for each in self.size.neighbours(square) if each not in occupied]
+
+    def opponents(self, piece: Piece) -> list[Piece]:
+        return [c for c in self.combatants if c.side != piece.side and c.standing]
+
+    def attackers(self, piece: Piece) -> list[Piece]:
+        """In the order that they named it."""
+        naming = (c for c in self.combatants if c.turn.target == piece.id and not c.left)
+        return sorted(naming, key=lambda c: c.sheet.agility)
+
+    def engaged(self, piece: Piece) -> bool:
+        return any(c.weapon.manejo and c.standing for c in self.attackers(piece))

@@ -1,0 +1,169 @@
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+from typing import Any
+
+from rules.cronicas import movement, placement, results, rolls, targets, wounds
+from rules.cronicas.events import Briefed, PhaseBegan
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.sheet import MAX_DICE, CronicasSheet, Weapon
+from rules.cronicas.state import (
+    CronicasFight,
+    CronicasHouse,
+    CronicasPosture,
+    Phase,
+    Piece,
+    RoundOrder,
+    Turn,
+)
+from rules.fight import Demand
+from rules.refusal import Refusal, require_range
+from rules.system import System
+
+Begin = Callable[[CronicasPlay], None]
+PHASES: dict[Phase, Any] = {
+    "alvos": targets,
+    "rolamentos": rolls,
+    "resultados": results,
+    "conclusao": movement,
+}
+NEXT: dict[Phase, tuple[Phase, Begin | None]] = {
+    "alvos": ("rolamentos", None),
+    "rolamentos": ("resultados", results.begin),
+    "resultados": ("conclusao", movement.begin),
+}
+
+
+def awaited(fight: CronicasFight) -> list[tuple[str, Piece]]:
+    match fight.phase:
+        case "alvos":
+            return [("target", piece) for piece in [targets.next_to_declare(fight)] if piece]
+        case "rolamentos":
+            again = [("reroll", piece) for piece in fight.standing if piece.turn.may_reroll]
+            return [("roll", piece) for piece in rolls.yet_to_roll(fight)] + again
+        case "resultados":
+            return [("choose", piece) for piece in fight.standing if piece.turn.choosing]
+        case "conclusao":
+            return [("move", piece) for piece in movement.movers(fight)[:1]]
+    return []
+
+
+class Cronicas(System[CronicasFight]):
+    key = CronicasFight.system
+    title = "Crônicas"
+    fight_type = CronicasFight
+    sheet_type = CronicasSheet
+    house_type = CronicasHouse
+    adjustable = ("ferimentos", "ela")
+    effect_tests = ("ataque",)
+
+    def enlist(self, fight: CronicasFight, **identity: Any) -> Piece:
+        sheet: CronicasSheet = identity["sheet"]
+        if len(sheet.wounds) >= sheet.falls_at:
+            raise Refusal(
+                f"{identity['name']} tem Ferimentos demais para ficar de pé. "
+                "Use /ficha curar ou /ficha descansar antes."
+            )
+        return Piece(**identity, posture=CronicasPosture(), ela=sheet.ela_left, wounds=sheet.wounds)
+
+    def start(self, play: CronicasPlay) -> None:
+        placement.place_the_rest(play)
+
+    def begin_round(self, play: CronicasPlay) -> None:
+        for piece in play.fight.combatants:
+            piece.turn = Turn()
+        play.fight.phase = "alvos"
+        play.emit(PhaseBegan("alvos"))
+
+    def settle(self, play: CronicasPlay) -> bool:
+        fight = play.fight
+        placement.place_the_rest(play)
+        while len(fight.sides_standing) > 1:
+            if fight.phase == "desfecho":  # an opponent has come, or has got up
+                return any(c.turn.declared for c in fight.combatants) or self._restart(play)
+            if not PHASES[fight.phase].settle(play):
+                return False
+            if fight.phase == "conclusao":
+                return True
+            if len(fight.sides_standing) > 1:
+                fight.phase, begin = NEXT[fight.phase]
+                play.emit(PhaseBegan(fight.phase))
+                if begin:
+                    begin(play)
+        fight.phase = "desfecho"
+        return False
+
+    def _restart(self, play: CronicasPlay) -> bool:
+        self.begin_round(play)
+        return self.settle(play)
+
+    def demands(self, fight: CronicasFight) -> list[Demand]:
+        return [Demand(piece.owner, kind, piece.id, fight.round) for kind, piece in awaited(fight)]
+
+    def silence(self, play: CronicasPlay, silent: set[int]) -> None:
+        phase = PHASES[play.fight.phase]
+        phase.silence(play, silent)
+        # An order that has become impossible leaves its silent owner awaited again.
+        while play.fight.phase == "conclusao" and not movement.settle(play):
+            if movement.movers(play.fight)[0].id not in silent:
+                break
+            movement.silence(play, silent)
+
+    def hurt(self, play: CronicasPlay, combatant: Piece, amount: int, cause: str) -> None:
+        wounds.change(play, combatant, amount, cause)
+
+    def adjust(
+        self, play: CronicasPlay, combatant: Piece, field: str, change: Callable[[int], int]
+    ) -> tuple[int, int]:
+        if field == "ela":
+            before = combatant.ela
+            combatant.ela = require_range("O Elã", change(before), 0, MAX_DICE)
+            return before, combatant.ela
+        before, most = len(combatant.wounds), max(combatant.sheet.falls_at, len(combatant.wounds))
+        after = require_range(f"O total de Ferimentos de {combatant.name}", change(before), 0, most)
+        was_down = combatant.down
+        wounds.change(play, combatant, after - before, "")
+        if was_down and not combatant.down:
+            combatant.turn = Turn()
+        return before, after
+
+    def veil(self, combatant: Piece, *, sheet: bool) -> Piece:
+        seen = copy(combatant)
+        order = seen.turn.order if seen.turn.declared else None
+        announced = order and RoundOrder(order.target, order.guard)
+        seen.turn = replace(seen.turn, order=announced, destination=None)
+        seen.posture = CronicasPosture()
+        if sheet:
+            seen.sheet = CronicasSheet((Weapon(combatant.weapon.name),), piece=seen.sheet.piece)
+            seen.weapon_index, seen.ela, seen.virtues_spent = 0, 0, ()
+            seen.roll = seen.roll and Briefed(seen.id, seen.roll).veiled(frozenset({seen.id})).roll
+        return seen
+
+    def close(self, play: CronicasPlay) -> None:
+        play.fight.phase = "desfecho"
+        wounds.desfecho(play)
+
+    def carry_over(self, sheet: CronicasSheet, combatant: Piece, *, reverse: bool) -> CronicasSheet:
+        return wounds.carry_over(sheet, combatant, reverse=reverse)
+
+    def autoplay(self, play: CronicasPlay, demand: Demand) -> None:
+        """Attacks the nearest, spends Elã while it lasts, never flees, and walks into reach."""
+        fight = play.fight
+        piece = fight[demand.combatant or 0]
+        match demand.kind:
+            case "target":
+                target = targets.nearest_target(fight, piece)
+                order = RoundOrder(target.id if target else None, ela=piece.ela > 0)
+                targets.declare(play, piece, order)
+            case "roll":
+                rolls.roll(play, piece, ela=piece.ela > 0)
+            case "reroll":
+                rival = fight[piece.turn.target or piece.id]
+                rolls.reconsider(play, piece, again=piece.successes < rival.successes)
+            case "choose":
+                results.choose(play, piece, results.plain_choice(fight, piece))
+            case "move":
+                movement.order_move(play, piece, movement.approach(fight, piece))
+
+
+CRONICAS = Cronicas()

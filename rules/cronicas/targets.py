@@ -1,0 +1,137 @@
+"""Alvos: from the lowest Agilidade up, each names an Alvo or only defends."""
+
+from dataclasses import replace
+from typing import Literal
+
+from rules.cronicas import rolls
+from rules.cronicas.events import Declared, OrderFailed, OrderKept
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.state import CronicasFight, Piece, RoundOrder, Turn
+from rules.events import Prose
+from rules.names import listing
+from rules.refusal import Refusal
+
+
+def weapon_for(piece: Piece, target: Piece, chosen: int | None = None) -> int | None:
+    """The weapon asked for, else the one in hand, else the first that reaches."""
+    weapons, distance = piece.sheet.weapons, piece.at.distance(target.at)
+    candidates = [piece.weapon_index, *range(len(weapons))] if chosen is None else [chosen]
+    return next((index for index in candidates if weapons[index].reaches(distance)), None)
+
+
+def legal_targets(fight: CronicasFight, piece: Piece, weapon: int | None = None) -> list[Piece]:
+    return [c for c in fight.opponents(piece) if weapon_for(piece, c, weapon) is not None]
+
+
+def nearest_target(fight: CronicasFight, piece: Piece) -> Piece | None:
+    return min(legal_targets(fight, piece), key=lambda c: piece.at.spread(c.at), default=None)
+
+
+def next_to_declare(fight: CronicasFight) -> Piece | None:
+    return next((c for c in fight.by_agility if c.standing and not c.turn.declared), None)
+
+
+def require_target(fight: CronicasFight, piece: Piece, target: Piece, weapon: int | None) -> None:
+    legal = legal_targets(fight, piece, weapon)
+    if target in legal:
+        return
+    if target.side == piece.side or not target.standing:
+        cause = f"{target.name} não é um oponente de pé."
+    else:
+        distance = piece.at.distance(target.at)
+        cause = f"{target.name} está a {distance} m de {piece.name}, fora do Alcance da arma."
+    others = listing(c.name for c in legal) or "nenhum; use /esquiva"
+    raise Refusal(f"{cause} Alvos possíveis: {others}.")
+
+
+def declare(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
+    """An order given before its turn is kept secret. A later one may add to it, but no more."""
+    fight, turn = play.fight, piece.turn
+    if turn.declared and order.target != turn.target:
+        said = f"tem {fight[turn.target].name} como Alvo" if turn.target else "só se defende"
+        raise Refusal(f"{piece.name} já {said} nesta rodada.")
+    if order == turn.order:
+        raise Refusal(f"Essa ordem de {piece.name} já está registrada.")
+    if order.target is not None:
+        target = fight[order.target]
+        require_target(fight, piece, target, order.weapon)
+        if order.virtue:
+            armed = replace(piece, weapon_index=weapon_for(piece, target, order.weapon) or 0)
+            rolls.require_virtue(fight, armed, target, order.virtue)
+    if order.guard == "escudo" and not piece.sheet.shield:
+        raise Refusal(f"{piece.name} não tem escudo. Use /esquiva.")
+    if order.ela:
+        rolls.require_ela(piece)
+    turn.order = order
+    if turn.declared or next_to_declare(fight) is piece:
+        _take_effect(play, piece, order, "chose")
+    else:
+        play.emit(OrderKept(piece.owner, piece.id))
+
+
+def settle(play: CronicasPlay) -> bool:
+    fight = play.fight
+    for piece in fight.standing:
+        if piece.turn.target is not None and not fight[piece.turn.target].standing:
+            piece.turn.declared, piece.turn.target = False, None
+    while waiting := next_to_declare(fight):
+        if not _declare_unasked(play, waiting):
+            return False
+    return True
+
+
+def _declare_unasked(play: CronicasPlay, piece: Piece) -> bool:
+    fight, order = play.fight, piece.turn.order
+    legal = [c.id for c in legal_targets(fight, piece)]
+    if piece.intercepted in legal:
+        forced = RoundOrder(piece.intercepted)
+        agrees = order is not None and order.target == forced.target and _holds(fight, piece, order)
+        _take_effect(play, piece, order if order and agrees else forced, "intercepted")
+    elif order and _holds(fight, piece, order):
+        _take_effect(play, piece, order, "chose")
+    else:
+        if order:
+            piece.turn.order = None
+            play.emit(OrderFailed(piece.id))
+        if not legal:
+            _take_effect(play, piece, RoundOrder(), "no target")
+    return piece.turn.declared
+
+
+def _holds(fight: CronicasFight, piece: Piece, order: RoundOrder) -> bool:
+    return order.target is None or fight[order.target] in legal_targets(fight, piece, order.weapon)
+
+
+def silence(play: CronicasPlay, silent: set[int]) -> None:
+    fight = play.fight
+    for piece in fight.by_agility:
+        order = piece.turn.order
+        if piece.id not in silent or piece.turn.declared or (order and _holds(fight, piece, order)):
+            continue
+        kept = any(c.id == piece.last_target for c in legal_targets(fight, piece))
+        piece.turn.order = RoundOrder(piece.last_target if kept else None)
+
+
+def withdraw(play: CronicasPlay, piece: Piece) -> None:
+    """Its owner can take a declaration back until an opponent has declared after it."""
+    queue = play.fight.by_agility
+    later = (c for c in queue[queue.index(piece) + 1 :] if c.side != piece.side)
+    if piece.turn.declared and any(c.turn.declared for c in later) and not play.by_narrator:
+        raise Refusal(f"Um oponente já declarou depois de {piece.name}. Só quem narra cancela.")
+    piece.turn = Turn()
+
+
+def _take_effect(
+    play: CronicasPlay,
+    piece: Piece,
+    order: RoundOrder,
+    why: Literal["chose", "no target", "intercepted"],
+) -> None:
+    turn = piece.turn
+    turn.order, turn.declared, turn.target = replace(order, prose=""), True, order.target
+    if order.target is not None:
+        piece.last_target = order.target
+        piece.weapon_index = weapon_for(piece, play.fight[order.target], order.weapon) or 0
+    if order.prose:
+        play.emit(Prose(piece.name, order.prose))
+    play.emit(Declared(piece.id, order.target, piece.weapon.name, order.guard, why))

@@ -1,0 +1,77 @@
+"""Wounds, falling, and what of them outlasts the fight."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TypeVar
+
+from rules.cronicas import rolls
+from rules.cronicas.events import Fell, Healed, Recovery, Wounded
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.sheet import CronicasSheet
+from rules.cronicas.state import Fate, Piece, Roll
+
+LETHAL: tuple[Fate, ...] = ("morto", "morto", "mutilado", "mutilado", "rendido", "rendido")
+NOT_LETHAL: tuple[Fate, ...] = ("mutilado", *("inconsciente",) * 5)
+T = TypeVar("T")
+
+
+def wound(play: CronicasPlay, piece: Piece, cause: str = "") -> None:
+    place = play.dice(6)
+    play.emit(Wounded(piece.id, place, len(piece.wounds) + 1, place in piece.wounds, cause))
+    piece.wounds += (place,)
+
+
+def fall_if_spent(play: CronicasPlay, piece: Piece, by: Iterable[Piece] = ()) -> None:
+    """Of those who wounded it, the one with most Sucessos decides whether the blow was lethal."""
+    if piece.fate is None and len(piece.wounds) >= piece.sheet.falls_at:
+        last = max(by, key=lambda attacker: attacker.successes, default=None)
+        lethal, die = bool(last and last.weapon.lethal), play.dice(6)
+        piece.fate = (LETHAL if lethal else NOT_LETHAL)[die - 1]
+        play.emit(Fell(piece.id, lethal, die, piece.fate))
+
+
+def change(play: CronicasPlay, piece: Piece, amount: int, cause: str) -> None:
+    for _ in range(min(amount, piece.sheet.falls_at - len(piece.wounds))):
+        wound(play, piece, cause)
+    if amount < 0 and piece.wounds:
+        piece.wounds = piece.wounds[:amount]
+        play.emit(Healed(piece.id, len(piece.wounds), cause))
+    if len(piece.wounds) < piece.sheet.falls_at:
+        piece.fate = None
+    fall_if_spent(play, piece)
+
+
+def desfecho(play: CronicasPlay) -> None:
+    for piece in play.fight.combatants:
+        taken = _without(piece.wounds, piece.sheet.wounds)
+        if taken and piece.fate != "morto" and not (piece.npc and piece.left):
+            test = Roll("fortitude", piece.sheet.fortitude, len(piece.wounds), False, ())
+            test = rolls.thrown(play, test)
+            healed = taken[-1] if test.successes else None
+            piece.wounds = _without(piece.wounds, [healed] if healed else [])
+            play.emit(Recovery(piece.id, test, healed))
+
+
+def carry_over(sheet: CronicasSheet, piece: Piece, *, reverse: bool) -> CronicasSheet:
+    """As differences, because other fights may have changed the sheet meanwhile."""
+    entered = piece.sheet
+    taken, spent = _without(piece.wounds, entered.wounds), entered.ela_left - piece.ela
+    healed = _without(entered.wounds, piece.wounds)
+    if reverse:
+        return replace(
+            sheet,
+            wounds=_without(sheet.wounds, taken) + healed,
+            ela_spent=max(0, sheet.ela_spent - spent),
+            virtues_spent=_without(sheet.virtues_spent, piece.virtues_spent),
+        )
+    return replace(
+        sheet,
+        wounds=_without(sheet.wounds, healed) + taken,
+        ela_spent=max(0, sheet.ela_spent + spent),
+        virtues_spent=sheet.virtues_spent + piece.virtues_spent,
+    )
+
+
+def _without(items: Iterable[T], removed: Iterable[T]) -> tuple[T, ...]:
+    return tuple((Counter(items) - Counter(removed)).elements())

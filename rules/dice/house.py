@@ -1,0 +1,36 @@
+"""A server's replacement for 1d6. It is rolled in the middle of a clash, so it may not fail."""
+
+from rules.dice.expression import Number, Operation, Term, evaluate
+from rules.dice.notation import parse
+from rules.refusal import Refusal
+
+MAX_LENGTH = 60
+MAX_DICE = 100
+
+
+def check_house_dice(typed: str) -> str:
+    expression = parse(typed)
+    if expression.label:
+        raise Refusal(f"“{expression.label[:40]}” não faz parte dos dados. Escreva só a conta.")
+    if expression.repeats > 1 or expression.comparison:
+        raise Refusal("O dado da casa precisa dar um número só: sem # e sem comparação.")
+    if len(expression.text) > MAX_LENGTH or sum(t.size for t in expression.terms) > MAX_DICE:
+        raise Refusal(f"O dado da casa tem até {MAX_LENGTH} caracteres e {MAX_DICE} dados.")
+    for term in expression.terms:
+        if term.explodes_from and 10 * (term.explodes_from - 1) < term.faces:
+            raise Refusal("O dado da casa pode explodir em no máximo 90% das faces.")
+    evaluate(expression.steps, _constant, _fold_constants)
+    return expression.text
+
+
+def _constant(step: Number | Term) -> Number | None:
+    return None if isinstance(step, Term) else step
+
+
+def _fold_constants(step: Operation, left: Number | None, right: Number | None) -> Number | None:
+    if right is None:
+        if step.sign == "/":
+            raise Refusal("O dado da casa não pode dividir por outro dado: poderia sair zero.")
+        return None
+    result = step.apply(left or 0, right)
+    return None if left is None else result

@@ -1,0 +1,53 @@
+"""Named bonuses, penalties, damage and healing that last some rounds."""
+
+from dataclasses import replace
+
+from rules.events import EffectBegan, EffectEnded
+from rules.fight import Combatant, Effect, F
+from rules.names import find_one, fold
+from rules.refusal import Refusal
+from rules.system import Play
+
+MAX_EFFECTS = 10
+MAX_ROUNDS = 100
+
+
+def has_room(combatant: Combatant, effect: Effect) -> bool:
+    return len(_others(combatant, effect.name)) < MAX_EFFECTS
+
+
+def begin(play: Play[F], combatant: Combatant, effect: Effect) -> None:
+    """An effect of the same name is renewed, not stacked."""
+    if not combatant.standing:
+        raise Refusal(f"{combatant.name} está fora de combate. Veja /combate ajustar.")
+    if not has_room(combatant, effect):
+        raise Refusal(f"{combatant.name} já tem {MAX_EFFECTS} efeitos, que é o limite.")
+    combatant.effects = (*_others(combatant, effect.name), effect)
+    play.emit(EffectBegan(combatant.id, effect, last_round(play.fight, effect)))
+
+
+def end(play: Play[F], combatant: Combatant, typed: str) -> None:
+    effect = find_one(typed, combatant.effects, f"em {combatant.name} um efeito")
+    combatant.effects = _others(combatant, effect.name)
+    play.emit(EffectEnded(combatant.id, effect.name))
+
+
+def last_round(fight: F, effect: Effect) -> int:
+    return fight.round + effect.rounds - (bool(fight.round) and not fight.held)
+
+
+def tick(play: Play[F]) -> None:
+    for combatant in play.fight.combatants:
+        for effect in combatant.effects:
+            if combatant.standing and effect.kind in ("dano", "cura"):
+                amount = -effect.amount if effect.helpful else effect.amount
+                play.system.hurt(play, combatant, amount, effect.name)
+            if combatant.standing and effect.rounds == 1:
+                play.emit(EffectEnded(combatant.id, effect.name))
+        combatant.effects = tuple(
+            replace(e, rounds=e.rounds - 1) for e in combatant.effects if e.rounds > 1
+        )
+
+
+def _others(combatant: Combatant, name: str) -> tuple[Effect, ...]:
+    return tuple(effect for effect in combatant.effects if fold(effect.name) != fold(name))

@@ -1,0 +1,61 @@
+"""Applies a move to a fight: state, move and dice in; new state and events out."""
+
+from collections.abc import Callable
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Generic
+
+from rules import clocks, rounds
+from rules.dice.source import Dice
+from rules.events import Event, Secret
+from rules.fight import Demand, F, Person
+from rules.system import Play, System
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[F]):
+    fight: F
+    events: list[Event]
+    demands: list[Demand]
+    fresh: list[Demand]  # those that this move brought about
+
+
+def step(
+    system: System[F],
+    fight: F,
+    move: Callable[[Play[F]], None],
+    dice: Dice,
+    now: float = 0,
+    actor: Person | None = None,
+    *,
+    settles: bool = True,
+) -> Outcome[F]:
+    """`fight` is never changed. What is no part of the game, like a free roll, does not settle."""
+    play = Play(system, deepcopy(fight), dice, now, actor)
+    before = set(rounds.demands(system, fight))
+    if settles and actor:
+        play.fight.heard = True
+        play.fight.misses.pop(actor, None)
+    move(play)
+    if settles:
+        rounds.advance(play)
+        clocks.skip_absent(play)
+    demands = rounds.demands(system, play.fight)
+    fresh = [demand for demand in demands if demand not in before]
+    if settles:
+        spoke = any(not isinstance(event, Secret) for event in play.events)
+        restart = {demand.person for demand in fresh} | ({actor} if actor and spoke else set())
+        clocks.wind(play.fight, demands, restart, now)
+    return Outcome(play.fight, play.events, demands, fresh)
+
+
+def rewind(play: Play[F], earlier: F) -> None:
+    """Puts an earlier state back. Standing orders stay, and no id is ever given out twice."""
+    postures = {c.id: c.posture for c in play.fight.combatants}
+    earlier = deepcopy(earlier)
+    earlier.serials = play.fight.serials
+    for combatant in earlier.combatants:
+        combatant.posture = postures.get(combatant.id, combatant.posture)
+    earlier.clocks = {}
+    clocks.wind(earlier, rounds.demands(play.system, earlier), set(), play.now)
+    play.fight = earlier

@@ -1,0 +1,132 @@
+"""What every fight holds, whatever its system. Field names are a stored format."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
+
+Person = str  # a Discord user id, or a name in the terminal
+EffectKind = Literal["bonus", "penalidade", "dano", "cura"]
+DEFAULT_DEADLINE = 48 * 3600
+MISSES_TO_BE_ABSENT = 2
+
+
+@dataclass(frozen=True)
+class Value:
+    """Immutable, so copies of a fight share it."""
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+
+@dataclass(frozen=True)
+class Effect(Value):
+    name: str
+    kind: EffectKind
+    amount: int
+    rounds: int  # still to run, the current one included
+    tests: tuple[str, ...] = ()  # empty means every test
+
+    @property
+    def helpful(self) -> bool:
+        return self.kind in ("bonus", "cura")
+
+    def modifier(self, test: str) -> int:
+        applies = test in self.tests or (not self.tests and test != "dano")
+        return applies * {"bonus": self.amount, "penalidade": -self.amount}.get(self.kind, 0)
+
+
+@dataclass(frozen=True)
+class Clock(Value):
+    since: float
+    due: float
+    remind_at: float | None
+
+
+@dataclass(kw_only=True)
+class Combatant:
+    id: int
+    name: str
+    side: str
+    owner: Person
+    sheet_id: int | None  # NPCs are copies, tied to no sheet
+    sheet: Any
+    posture: Any
+    hidden: bool = False
+    left: bool = False
+    effects: tuple[Effect, ...] = ()
+
+    @property
+    def npc(self) -> bool:
+        return self.sheet_id is None
+
+    @property
+    def down(self) -> bool:
+        raise NotImplementedError
+
+    @property
+    def standing(self) -> bool:
+        return not (self.left or self.down)
+
+
+C = TypeVar("C", bound=Combatant)
+
+
+@dataclass(kw_only=True)
+class Fight(Generic[C]):
+    system: ClassVar[str]
+
+    name: str
+    narrators: list[Person]
+    combatants: list[C] = field(default_factory=list)
+    round: int = 0  # 0 until the initiative
+    closed: bool = False
+    contested: bool = False
+    decided: bool = False
+    narrated: bool = False
+    held: bool = False
+    paused: Literal["narrator", "silence"] | None = None
+    deadline: int | None = DEFAULT_DEADLINE
+    clocks: dict[Person, Clock] = field(default_factory=dict)
+    misses: dict[Person, int] = field(default_factory=dict)
+    heard: bool = False  # whether anybody has acted in this round
+    serials: dict[str, int] = field(default_factory=dict)
+
+    def __getitem__(self, combatant_id: int) -> C:
+        return next(c for c in self.combatants if c.id == combatant_id)
+
+    @property
+    def present(self) -> list[C]:
+        return [c for c in self.combatants if not c.left]
+
+    @property
+    def standing(self) -> list[C]:
+        return [c for c in self.combatants if c.standing]
+
+    @property
+    def sides_standing(self) -> list[str]:
+        return list(dict.fromkeys(c.side for c in self.standing))
+
+    @property
+    def moment(self) -> str:
+        """Changes whenever a button such as Passar would come to mean something else."""
+        return str(self.round)
+
+    def is_absent(self, person: Person) -> bool:
+        return self.misses.get(person, 0) >= MISSES_TO_BE_ABSENT
+
+    def next_id(self, kind: str) -> int:
+        self.serials[kind] = self.serials.get(kind, 0) + 1
+        return self.serials[kind]
+
+
+AnyFight = Fight[Any]
+F = TypeVar("F", bound=AnyFight)
+
+
+class Demand(NamedTuple):
+    """One thing that the fight is waiting for. Without a combatant, it is the narrator's."""
+
+    person: Person
+    kind: str
+    combatant: int | None = None
+    ref: int = 0
+    timed: bool = True

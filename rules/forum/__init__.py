@@ -1,0 +1,1 @@
+"""Fórum: initiative, and attack against defence or dodge."""

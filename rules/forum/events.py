@@ -1,0 +1,159 @@
+"""Class and field names are a stored format. A number that is None has been hidden."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from rules.dice.expression import Number
+from rules.events import Event
+from rules.forum.state import Boost, Kind, Power, Reaction
+
+Grade = Literal["critical", "full", "partial", "none", "counter", "tie"]
+
+
+@dataclass(frozen=True)
+class Total:
+    fighter: int
+    faces: tuple[int, ...]
+    die: Number
+    attribute: int | None
+    bonuses: tuple[tuple[str, int], ...]
+    total: Number | None
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        if self.fighter not in hidden:
+            return self
+        return replace(self, attribute=None, bonuses=(), total=None)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    target: int
+    reaction: Reaction
+    grade: Grade
+    opposition: Number | None  # the defence, dodge, strike back or CA that the attack met
+    roll: Total | None = None
+    allies: tuple[int, ...] = ()  # all who defended together, if several did
+    victim: int | None = None
+    damage: int = 0
+    full: int | None = 0
+    reduction: int | None = 0
+    hits: tuple[int, ...] | None = None  # of a joint attack that was dodged one by one
+
+
+@dataclass(frozen=True)
+class Resolved(Event):
+    clash: int
+    kind: Kind
+    surprise: bool
+    counter: bool
+    opener: int
+    strikes: tuple[Total, ...]
+    discarded: int | None
+    attack: Number | None
+    verdicts: tuple[Verdict, ...]
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        attackers = not hidden.isdisjoint(strike.fighter for strike in self.strikes)
+        verdicts = []
+        for verdict in self.verdicts:
+            defenders = not hidden.isdisjoint((verdict.target, *verdict.allies))
+            if defenders:
+                roll = verdict.roll and verdict.roll.veiled(hidden)
+                verdict = replace(verdict, opposition=None, roll=roll)
+            if defenders or attackers:
+                verdict = replace(verdict, full=None, reduction=None)
+            verdicts.append(verdict)
+        return replace(
+            self,
+            strikes=tuple(strike.veiled(hidden) for strike in self.strikes),
+            attack=None if attackers else self.attack,
+            verdicts=tuple(verdicts),
+        )
+
+
+@dataclass(frozen=True)
+class InitiativeRolled(Event):
+    totals: tuple[Total, ...]
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return replace(self, totals=tuple(total.veiled(hidden) for total in self.totals))
+
+
+@dataclass(frozen=True)
+class Boosted(Event):
+    fighter: int
+    boost: Boost
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        if self.fighter not in hidden:
+            return self
+        return replace(self, boost=Boost(self.boost.power and Power(self.boost.power.name)))
+
+
+@dataclass(frozen=True)
+class Attacked(Boosted):
+    clash: int
+    targets: tuple[int, ...]
+    invited: tuple[int, ...]
+    kind: Kind
+    kind_typed: bool
+    surprise: bool
+
+
+@dataclass(frozen=True)
+class JoinedAttack(Boosted):
+    clash: int
+
+
+@dataclass(frozen=True)
+class Reacted(Boosted):
+    clash: int
+    reaction: Reaction
+    why: Literal["chose", "posture", "spent", "silence"]
+
+
+@dataclass(frozen=True)
+class PowerUsed(Boosted):
+    pass
+
+
+@dataclass(frozen=True)
+class Declined(Event):
+    fighter: int
+    clash: int
+
+
+@dataclass(frozen=True)
+class Cancelled(Event):
+    clash: int
+    out: int | None  # whose being out of the fight cancelled it
+    whole: bool
+    refunded: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class PvChanged(Event):
+    fighter: int
+    amount: int | None
+    after: int | None
+    fell: bool
+    cause: str = ""
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return replace(self, amount=None, after=None) if self.fighter in hidden else self
+
+
+@dataclass(frozen=True)
+class PostEnded(Event):
+    fighter: int
+    spent: bool
+
+
+@dataclass(frozen=True)
+class OpeningLapsed(Event):
+    fighter: int
+
+
+@dataclass(frozen=True)
+class Stepped(Event):
+    fighter: int

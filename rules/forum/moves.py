@@ -1,0 +1,222 @@
+"""What a combatant can do. Each move checks everything before it changes the fight."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from rules import effects
+from rules.forum import events
+from rules.forum.judging import TEST_OF
+from rules.forum.state import (
+    Answer,
+    Boost,
+    Clash,
+    Fighter,
+    ForumFight,
+    Kind,
+    Power,
+    Reaction,
+    Strike,
+)
+from rules.names import listing
+from rules.refusal import Refusal
+from rules.system import Play
+
+ForumPlay = Play[ForumFight]
+MAX_DIFFERENCE = 4
+MAX_OPEN_CLASHES = 250
+REACTIONS: tuple[Reaction, ...] = ("defesa", "esquiva", "revidar", "aceitar")
+
+
+@dataclass(frozen=True)
+class Attack:
+    boost: Boost = Boost()
+    kind: Kind | None = None
+    surprise: bool = False
+    dodgeable: bool = False
+
+    @property
+    def kind_typed(self) -> bool:
+        power = self.boost.power
+        return self.dodgeable or self.kind not in (None, (power and power.kind) or "fisico")
+
+
+def why_not_attack(fighter: Fighter) -> str | None:
+    if not fighter.standing:
+        return f"{fighter.name} está fora de combate."
+    if fighter.posted:
+        return f"{fighter.name} já encerrou o post desta rodada e só volta a agir na próxima."
+    return None
+
+
+def why_not_react(fighter: Fighter, clash: Clash, reaction: Reaction, boost: Boost) -> str | None:
+    blocks = fighter.sheet.blocks_bullets or (boost.power and boost.power.blocks_bullets)
+    match reaction, clash.kind:
+        case "defesa", "bala" if not blocks:
+            return f"{fighter.name} não tem como bloquear balas."
+        case "esquiva", "area":
+            return "Não dá para esquivar de um ataque em área."
+        case "esquiva", "mental" if not clash.dodgeable:
+            return "Não dá para esquivar deste ataque mental."
+        case "revidar", "bala" | "area" | "mental":
+            return "Não dá para revidar tiros, ataques em área nem ataques mentais."
+    return None
+
+
+def legal_reactions(fighter: Fighter, clash: Clash) -> list[Reaction]:
+    return [r for r in REACTIONS if not why_not_react(fighter, clash, r, Boost())]
+
+
+def draft(
+    fight: ForumFight,
+    attacker: Fighter,
+    targets: Sequence[Fighter],
+    attack: Attack,
+    allies: Sequence[Fighter] = (),
+) -> Clash:
+    """The clash that this attack would open, if it is a legal one."""
+    power = attack.boost.power
+    kind = attack.kind or (power and power.kind) or "fisico"
+    for target in targets:
+        if target is attacker or target in allies:
+            raise Refusal(f"{target.name} não pode atacar a si. Escolha outro alvo.")
+        if not target.standing:
+            raise Refusal(f"{target.name} já está fora de combate. Escolha outro alvo.")
+    if attacker in allies:
+        raise Refusal(f"{attacker.name} já abre o ataque. Em com, escreva só os aliados.")
+    if len(targets) > 1 and not allies and kind != "area":
+        raise Refusal("Só ataques em área (tipo:area) ou conjuntos (com:) têm vários alvos.")
+    if allies and abs(1 + len(allies) - len(targets)) > MAX_DIFFERENCE:
+        raise Refusal(
+            f"Seriam {1 + len(allies)} contra {len(targets)}, e num ataque conjunto a diferença "
+            f"é de no máximo {MAX_DIFFERENCE}."
+        )
+    if len(fight.clashes) >= MAX_OPEN_CLASHES:
+        raise Refusal(f"Já há {MAX_OPEN_CLASHES} ataques em aberto, que é o limite.")
+    return Clash(
+        id=0,
+        strikes=[Strike(attacker.id, attack.boost)],
+        answers={t.id: Answer("aceitar") if attack.surprise else None for t in targets},
+        invited=[ally.id for ally in allies],
+        kind=kind,
+        surprise=attack.surprise,
+        dodgeable=attack.dodgeable or bool(power and power.dodgeable),
+    )
+
+
+def attack(
+    play: ForumPlay,
+    attacker: Fighter,
+    targets: Sequence[Fighter],
+    how: Attack,
+    allies: Sequence[Fighter] = (),
+) -> None:
+    if reason := why_not_attack(attacker):
+        raise Refusal(reason)
+    if how.surprise and not play.by_narrator:
+        raise Refusal("Só quem narra pode declarar um ataque surpresa.")
+    check_boost(play, attacker, how.boost, "ataque", typed_kind=how.kind_typed)
+    clash = draft(play.fight, attacker, targets, how, allies)
+    clash.id = play.fight.next_id("clash")
+    play.fight.clashes.append(clash)
+    play.emit(
+        events.Attacked(
+            attacker.id,
+            how.boost,
+            clash.id,
+            tuple(clash.answers),
+            tuple(clash.invited),
+            clash.kind,
+            how.kind_typed,
+            how.surprise,
+        )
+    )
+    spend(play, attacker, how.boost)
+    for ally in allies:
+        if ally.owner == attacker.owner and not why_not_attack(ally):
+            join(play, ally, clash, Boost())
+
+
+def join(play: ForumPlay, fighter: Fighter, clash: Clash, boost: Boost) -> None:
+    check_boost(play, fighter, boost, "ataque")
+    clash.invited.remove(fighter.id)
+    clash.strikes.append(Strike(fighter.id, boost))
+    play.emit(events.JoinedAttack(fighter.id, boost, clash.id))
+    spend(play, fighter, boost)
+
+
+def decline(play: ForumPlay, fighter: Fighter, clash: Clash) -> None:
+    clash.invited.remove(fighter.id)
+    play.emit(events.Declined(fighter.id, clash.id))
+
+
+def react(
+    play: ForumPlay,
+    fighter: Fighter,
+    clash: Clash,
+    answer: Answer,
+    why: Literal["chose", "posture", "spent", "silence"] = "chose",
+) -> None:
+    if reason := why_not_react(fighter, clash, answer.reaction, answer.boost):
+        legal = listing((f"/{reaction}" for reaction in legal_reactions(fighter, clash)), "ou")
+        raise Refusal(f"{reason} Use {legal}.")
+    costs = answer.reaction != "aceitar"
+    if costs:
+        check_boost(play, fighter, answer.boost, TEST_OF[answer.reaction])
+    clash.answers[fighter.id] = answer
+    play.emit(events.Reacted(fighter.id, answer.boost, clash.id, answer.reaction, why))
+    if costs:
+        spend(play, fighter, answer.boost)
+
+
+def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence[Fighter]) -> None:
+    """A power that helps takes an action and no roll. One that harms must land as an attack."""
+    if reason := why_not_attack(fighter):
+        raise Refusal(reason)
+    if not power.effect:
+        raise Refusal(f"{power.name} não tem efeito. Dê um a esse poder em /ficha poder.")
+    if not power.effect.helpful:
+        raise Refusal(f"{power.name} precisa acertar o alvo: use /ataque com esse poder.")
+    if len(targets) > 1 and power.kind != "area":
+        raise Refusal(f"{power.name} não é de área, então vale para um alvo só.")
+    _require_pm(fighter, power.pm)
+    play.emit(events.PowerUsed(fighter.id, Boost(power)))
+    for target in targets:
+        effects.begin(play, target, power.effect)
+    spend(play, fighter, Boost(power))
+
+
+def end_post(play: ForumPlay, fighter: Fighter) -> None:
+    fighter.posted = True
+    play.emit(events.PostEnded(fighter.id, spent=not fighter.actions))
+    if fighter.openings:
+        fighter.openings = ()
+        play.emit(events.OpeningLapsed(fighter.id))
+
+
+def spend(play: ForumPlay, fighter: Fighter, boost: Boost) -> None:
+    fighter.actions -= 1
+    fighter.pm -= boost.cost
+    if not fighter.actions and not fighter.posted:
+        end_post(play, fighter)
+
+
+def check_boost(
+    play: ForumPlay, fighter: Fighter, boost: Boost, test: str, *, typed_kind: bool = False
+) -> None:
+    typed = typed_kind or boost.bonus or boost.damage or boost.pm
+    if typed and play.fight.house.strict and not play.by_narrator:
+        raise Refusal(
+            "Neste combate só quem narra digita bônus, dano, PM ou tipo. "
+            "Use um poder da ficha (veja /ficha poder)."
+        )
+    if boost.power and test not in boost.power.tests:
+        raise Refusal(
+            f"{boost.power.name} vale para {listing(boost.power.tests)}, não para {test}."
+        )
+    _require_pm(fighter, boost.cost)
+
+
+def _require_pm(fighter: Fighter, cost: int) -> None:
+    if cost > fighter.pm:
+        raise Refusal(f"Isso custa {cost} PM, e {fighter.name} tem {fighter.pm}.")

@@ -1,0 +1,142 @@
+"""Field names are a stored format."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rules.fight import Combatant, Effect, Fight, Value
+
+Kind = Literal["fisico", "distancia", "magico", "bala", "area", "mental"]
+Reaction = Literal["defesa", "esquiva", "revidar", "aceitar"]
+Order = Literal["perguntar", "defesa", "esquiva", "revidar", "aceitar", "melhor"]
+MAX_VALUE = 1_000_000
+MAX_TEMPO = 20
+
+
+@dataclass(frozen=True)
+class Power(Value):
+    name: str
+    bonus: int = 0
+    tests: tuple[str, ...] = ("ataque",)
+    damage: int = 0
+    kind: Kind | None = None
+    pm: int = 0
+    blocks_bullets: bool = False
+    dodgeable: bool = False
+    effect: Effect | None = None
+
+
+@dataclass(frozen=True)
+class ForumSheet(Value):
+    pv: int = 100
+    pm: int = 0
+    attack: int = 0
+    defence: int = 0
+    dodge: int = 0
+    damage: int = 10
+    initiative: int = 0
+    natural_resistance: int = 0
+    mental_resistance: int = 0
+    armour: int = 0
+    blocks_bullets: bool = False
+    powers: tuple[Power, ...] = ()
+
+
+@dataclass(frozen=True)
+class ForumHouse(Value):
+    die: str = "1d6"
+    initiative_die: str = "1d6"
+    strict: bool = False
+
+
+@dataclass(frozen=True)
+class ForumPosture(Value):
+    reaction: Order = "perguntar"
+    reserve: int = 0
+
+
+@dataclass(frozen=True)
+class Boost(Value):
+    """What a combatant puts into one test: a power, and numbers that were simply typed."""
+
+    power: Power | None = None
+    bonus: int = 0
+    damage: int = 0
+    pm: int = 0
+
+    @property
+    def cost(self) -> int:
+        return self.pm + (self.power.pm if self.power else 0)
+
+
+@dataclass(frozen=True)
+class Strike(Value):
+    fighter: int
+    boost: Boost = Boost()
+
+
+@dataclass(frozen=True)
+class Answer(Value):
+    reaction: Reaction
+    boost: Boost = Boost()
+
+
+@dataclass(frozen=True)
+class Opening(Value):
+    """The right to one counter-attack."""
+
+    id: int
+    against: int
+
+
+@dataclass(kw_only=True)
+class Clash:
+    id: int
+    strikes: list[Strike]  # the opener's comes first
+    answers: dict[int, Answer | None]  # by target
+    invited: list[int] = field(default_factory=list)
+    kind: Kind = "fisico"
+    surprise: bool = False
+    dodgeable: bool = False
+    counter: bool = False
+
+    @property
+    def opener(self) -> int:
+        return self.strikes[0].fighter
+
+    @property
+    def asking(self) -> list[int]:
+        """The targets who can answer now and have not."""
+        return [] if self.invited else [t for t, answer in self.answers.items() if answer is None]
+
+    @property
+    def answered(self) -> bool:
+        return not self.invited and None not in self.answers.values()
+
+
+@dataclass(kw_only=True)
+class Fighter(Combatant):
+    sheet: ForumSheet
+    posture: ForumPosture
+    pv: int
+    pm: int
+    actions: int
+    posted: bool = False
+    openings: tuple[Opening, ...] = ()
+
+    @property
+    def down(self) -> bool:
+        return self.pv <= 0
+
+
+@dataclass(kw_only=True)
+class ForumFight(Fight[Fighter]):
+    system = "forum"
+
+    combatants: list[Fighter] = field(default_factory=list)  # in initiative order
+    house: ForumHouse = ForumHouse()
+    tempo: int = 5
+    immediate: bool = False
+    clashes: list[Clash] = field(default_factory=list)
+
+    def rank(self, fighter_id: int) -> int:
+        return next(n for n, c in enumerate(self.combatants) if c.id == fighter_id)

@@ -1,0 +1,142 @@
+"""Who is in a fight, who narrates it, and the narrator's corrections."""
+
+import itertools
+import re
+from typing import Any
+
+from rules.events import Adjusted, Joined, Left, NarratorsChanged
+from rules.fight import AnyFight, Combatant, F, Person
+from rules.names import clean_name, fold, listing
+from rules.refusal import Refusal
+from rules.system import Play
+
+MAX_COMBATANTS = 50
+MAX_EVER = 200  # those who left are remembered, so that coming back restores nothing
+MAX_NARRATORS = 10
+MAX_SIDE = 30
+AMOUNT = re.compile(r"([+-]?)\s*([0-9]{1,9}|[0-9]{1,3}(?:\.[0-9]{3}){1,2})")
+
+
+def join(
+    play: Play[F], owner: Person, sheet_id: int, name: str, sheet: Any, side: str | None
+) -> None:
+    fight = play.fight
+    same = (
+        c
+        for c in fight.combatants
+        if c.owner == owner and not c.npc and (c.sheet_id == sheet_id or fold(c.name) == fold(name))
+    )
+    combatant = next(same, None)
+    if combatant and not combatant.left:
+        raise Refusal(f"{combatant.name} já está neste combate.")
+    name = combatant.name if combatant else name
+    if any(c is not combatant and fold(c.name) == fold(name) for c in fight.combatants):
+        raise Refusal(f"Este combate já tem alguém chamado {name}. Mude o nome em /ficha editar.")
+    _require_room(fight, 1)
+    if combatant:
+        combatant.left, combatant.side = False, _side(fight, side or combatant.side)
+    else:
+        combatant = _enlist(play, name, sheet, side or "jogadores", owner, sheet_id, hidden=False)
+    play.emit(Joined((combatant.id,)))
+
+
+def add_npcs(
+    play: Play[F], owner: Person, name: str, sheet: Any, count: int, side: str, *, hidden: bool
+) -> None:
+    _require_room(play.fight, count)
+    taken = {fold(c.name) for c in play.fight.combatants}
+    if count == 1 and not taken & {fold(name), fold(f"{name} 1")}:
+        names = [name]
+    else:
+        numbered = (f"{name} {n}" for n in itertools.count(2 if fold(name) in taken else 1))
+        names = list(itertools.islice((n for n in numbered if fold(n) not in taken), count))
+    added = [_enlist(play, each, sheet, side, owner, None, hidden=hidden) for each in names]
+    play.emit(Joined(tuple(c.id for c in added)))
+
+
+def _enlist(
+    play: Play[F],
+    name: str,
+    sheet: Any,
+    side: str,
+    owner: Person,
+    sheet_id: int | None,
+    *,
+    hidden: bool,
+) -> Combatant:
+    fight = play.fight
+    if len(fight.combatants) >= MAX_EVER:
+        raise Refusal(f"Já passaram {MAX_EVER} combatentes por este combate, que é o limite.")
+    combatant = play.system.enlist(
+        fight,
+        id=fight.next_id("combatant"),
+        name=name,
+        sheet=sheet,
+        side=_side(fight, side),
+        owner=owner,
+        sheet_id=sheet_id,
+        hidden=hidden,
+    )
+    fight.combatants.append(combatant)
+    return combatant
+
+
+def _require_room(fight: AnyFight, count: int) -> None:
+    if len(fight.present) + count > MAX_COMBATANTS:
+        raise Refusal(
+            f"Um combate tem no máximo {MAX_COMBATANTS} combatentes, e este já tem "
+            f"{len(fight.present)}. Abra espaço com /combate remover."
+        )
+
+
+def _side(fight: AnyFight, typed: str) -> str:
+    side = clean_name(typed, "O lado", MAX_SIDE)
+    return next((c.side for c in fight.combatants if fold(c.side) == fold(side)), side)
+
+
+def leave(play: Play[F], combatant: Combatant) -> None:
+    combatant.left = True
+    if not play.fight.round:
+        play.fight.combatants.remove(combatant)
+    play.emit(Left(combatant.name))
+
+
+def set_narrators(play: Play[F], narrators: list[Person]) -> None:
+    fight = play.fight
+    if not 1 <= len(narrators) <= MAX_NARRATORS:
+        raise Refusal(f"Um combate tem de 1 a {MAX_NARRATORS} pessoas narrando.")
+    if narrators == fight.narrators:
+        raise Refusal("A narração já está assim; nada mudou.")
+    fight.narrators = narrators
+    for combatant in fight.combatants:
+        if combatant.npc and combatant.owner not in narrators:
+            combatant.owner = narrators[0]
+    play.emit(NarratorsChanged(tuple(narrators)))
+
+
+def adjustable(play: Play[F]) -> tuple[str, ...]:
+    return (*play.system.adjustable, "lado", "oculto")
+
+
+def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) -> None:
+    """`12` sets; `+3` and `-3` add."""
+    field = fold(typed_field).replace(" ", "_")
+    if field == "lado":
+        before, combatant.side = combatant.side, _side(play.fight, typed)
+        play.emit(Adjusted(combatant.id, field, (before, combatant.side), from_sheet=False))
+    elif field == "oculto":
+        if fold(typed) not in ("sim", "nao") or not combatant.npc:
+            raise Refusal("O campo oculto é só para NPCs, e vale sim ou não.")
+        before, combatant.hidden = "sim" if combatant.hidden else "não", fold(typed) == "sim"
+        after = "sim" if combatant.hidden else "não"
+        play.emit(Adjusted(combatant.id, field, (before, after), from_sheet=False))
+    elif field not in play.system.adjustable:
+        raise Refusal(f"Neste combate dá para ajustar {listing(adjustable(play), 'ou', 20)}.")
+    elif match := AMOUNT.fullmatch(typed.strip().replace("−", "-")):
+        amount, place = int(match[1] + match[2].replace(".", "")), len(play.events)
+        old, new = play.system.adjust(
+            play, combatant, field, lambda old: max(0, old + amount) if match[1] else amount
+        )
+        play.events.insert(place, Adjusted(combatant.id, field, (str(old), str(new))))
+    else:
+        raise Refusal("O valor é um número inteiro: 12 define, +3 soma e -3 tira.")

@@ -1,0 +1,120 @@
+"""A fight's life: starting, the turn of each round, the narrator's hold, pausing and closing."""
+
+from rules import effects
+from rules.events import Closed, Decided, Hurried, Paused, Resumed, RoundBegan, RoundHeld
+from rules.fight import Demand, F, Person
+from rules.refusal import Refusal
+from rules.system import Play, System
+
+
+def demands(system: System[F], fight: F) -> list[Demand]:
+    narrator = fight.narrators[0]
+    if fight.closed:
+        return []
+    if fight.paused:
+        return [Demand(narrator, "resume", timed=False)]
+    if not fight.round:
+        return [Demand(narrator, "start", timed=False)]
+    if fight.held:
+        return [Demand(narrator, "narrate", ref=fight.round)]
+    closing = [Demand(narrator, "close", timed=False)]
+    waiting = system.demands(fight)
+    return waiting + closing if fight.decided or not waiting else waiting
+
+
+def start(play: Play[F]) -> None:
+    if not play.fight.standing:
+        raise Refusal("Ainda não há combatentes. Usem /combate entrar ou /combate npc primeiro.")
+    require_unpaused(play)
+    play.system.start(play)
+    begin_round(play)
+
+
+def advance(play: Play[F]) -> None:
+    fight = play.fight
+    while fight.round and not fight.closed:
+        over = not fight.held and play.system.settle(play)
+        if over:
+            effects.tick(play)
+        _note_sides(play)
+        if not over:
+            return
+        if fight.narrated:
+            fight.held = True
+            play.emit(RoundHeld(fight.round))
+        else:
+            begin_round(play)
+
+
+def begin_round(play: Play[F]) -> None:
+    fight = play.fight
+    wholly_silent = not fight.heard
+    fight.round, fight.held, fight.heard = fight.round + 1, False, False
+    play.emit(RoundBegan(fight.round))
+    play.system.begin_round(play)
+    if wholly_silent and not fight.paused:
+        fight.paused = "silence"
+        play.emit(Paused(by_silence=True))
+
+
+def _note_sides(play: Play[F]) -> None:
+    fight, sides = play.fight, play.fight.sides_standing
+    if len(sides) > 1:
+        fight.contested, fight.decided = True, False
+    elif fight.contested and not fight.decided:
+        fight.decided = True
+        play.emit(Decided(sides[0] if sides else None))
+
+
+def silence(play: Play[F], people: set[Person]) -> None:
+    if play.fight.held:
+        begin_round(play)
+    else:
+        play.system.silence(play, {c.id for c in play.fight.standing if c.owner in people})
+
+
+def hurry(play: Play[F]) -> None:
+    """The narrator applies the silence rule now. Nobody is counted as having missed a deadline."""
+    require_unpaused(play)
+    if not any(demand.timed for demand in demands(play.system, play.fight)):
+        hint = "/combate encerrar" if play.fight.round else "/iniciativa"
+        raise Refusal(f"O combate não está esperando ninguém. O próximo passo é {hint}.")
+    play.emit(Hurried())
+    silence(play, {c.owner for c in play.fight.combatants})
+
+
+def pause(play: Play[F]) -> None:
+    if play.fight.paused == "narrator":
+        raise Refusal("O combate já está pausado. Para continuar, use /combate retomar.")
+    play.fight.paused = "narrator"
+    play.emit(Paused(by_silence=False))
+
+
+def resume(play: Play[F]) -> None:
+    if not play.fight.paused:
+        raise Refusal("O combate não está pausado.")
+    if play.fight.paused == "silence":
+        play.fight.misses.clear()  # or everybody would be skipped into another silent round
+    play.fight.paused = None
+    play.emit(Resumed())
+
+
+def close(play: Play[F], seed: str) -> None:
+    play.system.close(play)
+    play.fight.closed, play.fight.held, play.fight.paused = True, False, None
+    play.emit(Closed(seed))
+
+
+def require_unpaused(play: Play[F]) -> None:
+    if play.fight.paused == "silence":
+        resume(play)
+    if play.fight.paused:
+        raise Refusal("O combate está pausado. Quem narra continua com /combate retomar.")
+
+
+def require_running(play: Play[F]) -> None:
+    require_unpaused(play)
+    if not play.fight.round:
+        raise Refusal("O combate ainda não começou. Quem narra começa com /iniciativa.")
+    if play.fight.held:
+        raise Refusal("A rodada acabou e espera a narração. Quem narra continua com /narrar.")

@@ -1,0 +1,49 @@
+"""The one place where secrets are removed. All that is shown or exported comes through here."""
+
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Generic
+
+from rules.events import Event, Secret
+from rules.fight import F, Person
+from rules.system import System
+
+
+@dataclass
+class Sight(Generic[F]):
+    """A fight as one viewer may know it. With no viewer, as the whole channel may."""
+
+    system: System[F]
+    _whole: F
+    viewer: Person | None = None
+    narrator: bool = False
+
+    @classmethod
+    def of(cls, system: System[F], fight: F, viewer: Person | None) -> "Sight[F]":
+        return cls(system, fight, viewer, viewer in fight.narrators)
+
+    @cached_property
+    def hidden(self) -> frozenset[int]:
+        return frozenset(c.id for c in self._whole.combatants if c.hidden and not self.narrator)
+
+    @cached_property
+    def fight(self) -> F:
+        if self.narrator:
+            return self._whole
+        seen = copy(self._whole)
+        seen.combatants = [
+            c
+            if c.owner == self.viewer and c.id not in self.hidden
+            else self.system.veil(c, sheet=c.id in self.hidden)
+            for c in seen.combatants
+        ]
+        return seen
+
+    def may_see(self, event: Event) -> bool:
+        return not isinstance(event, Secret) or self.narrator or event.owner == self.viewer
+
+    def events(self, events: Sequence[Event]) -> list[Event]:
+        visible = filter(self.may_see, events)
+        return [event.veiled(self.hidden) for event in visible] if self.hidden else list(visible)

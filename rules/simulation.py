@@ -1,0 +1,70 @@
+"""Plays a fight many times over by its system's plain policy."""
+
+from collections import Counter
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass, field
+from math import sqrt
+from random import Random
+
+from rules import effects, rounds
+from rules.dice.source import from_generator
+from rules.fight import F
+from rules.system import Play, System
+
+MAX_ROUNDS = 100
+
+
+@dataclass
+class Tally:
+    fights: int = 0
+    wins: Counter[str | None] = field(default_factory=Counter)  # None: no side was left alone
+    falls: Counter[int] = field(default_factory=Counter)
+    lengths: list[int] = field(default_factory=list)
+
+
+def margin(count: int, total: int) -> float:
+    """How far the 95% Wilson interval reaches; unlike the usual formula, never zero."""
+    z, share = 1.96, count / total
+    centre = (share + z * z / (2 * total)) / (1 + z * z / total)
+    half = z * sqrt(share * (1 - share) / total + z * z / (4 * total**2)) / (1 + z * z / total)
+    return abs(centre - share) + half
+
+
+def simulate(system: System[F], fight: F, times: int, seed: int) -> Iterator[Tally]:
+    """Yields the running tally after every decision, so that the caller can stop at any time."""
+    dice, tally = from_generator(Random(seed)), Tally()
+    for _ in range(times):
+        play = Play(system, deepcopy(fight), dice)
+        for _ in _play_out(play):
+            yield tally
+        sides = play.fight.sides_standing
+        tally.fights += 1
+        tally.wins[sides[0] if len(sides) == 1 else None] += 1
+        tally.falls.update(c.id for c in fight.standing if play.fight[c.id].down)
+        tally.lengths.append(play.fight.round - max(fight.round, 1) + 1)
+        yield tally
+
+
+def _play_out(play: Play[F]) -> Iterator[None]:
+    fight = play.fight
+    fight.paused, fight.narrated, fight.heard = None, False, True
+    last = max(fight.round, 1) + MAX_ROUNDS - 1
+    if not fight.round:
+        rounds.start(play)
+    elif fight.held:
+        rounds.begin_round(play)
+    # Rounds are turned here, not by `advance`, so that the last one is not followed by another.
+    while len(fight.sides_standing) > 1:
+        fight.heard = True
+        play.events.clear()
+        over = play.system.settle(play)
+        if over:
+            effects.tick(play)
+        if len(fight.sides_standing) < 2 or (over and fight.round == last):
+            return
+        if over:
+            rounds.begin_round(play)
+        else:
+            play.system.autoplay(play, play.system.demands(fight)[0])
+        yield

@@ -1,0 +1,86 @@
+"""What a game must provide. Deadlines, undo, the panel and storage ask nothing more of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic
+
+from rules.dice.source import Dice
+from rules.events import Event
+from rules.fight import Combatant, Demand, F, Person
+
+
+@dataclass
+class Play(Generic[F]):
+    """A move in progress: a working copy of the fight, its dice, and what has happened so far."""
+
+    system: "System[F]"
+    fight: F
+    dice: Dice
+    now: float = 0
+    actor: Person | None = None
+    events: list[Event] = field(default_factory=list)
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+
+    @property
+    def by_narrator(self) -> bool:
+        return self.actor in self.fight.narrators
+
+
+class System(ABC, Generic[F]):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    sheet_type: ClassVar[type]
+    house_type: ClassVar[type]
+    adjustable: ClassVar[tuple[str, ...]]
+    effect_tests: ClassVar[tuple[str, ...]]
+    fight_type: type[F]
+
+    @abstractmethod
+    def enlist(self, fight: F, **identity: Any) -> Combatant:
+        """A fresh combatant, given the fields of `Combatant` but its posture."""
+
+    @abstractmethod
+    def start(self, play: Play[F]) -> None: ...
+
+    @abstractmethod
+    def begin_round(self, play: Play[F]) -> None: ...
+
+    @abstractmethod
+    def settle(self, play: Play[F]) -> bool:
+        """Does all that needs nobody's decision, and says whether the round is over."""
+
+    @abstractmethod
+    def demands(self, fight: F) -> list[Demand]:
+        """Whom the fight waits for."""
+
+    @abstractmethod
+    def silence(self, play: Play[F], silent: set[int]) -> None:
+        """What happens to these combatants if nobody speaks for them."""
+
+    @abstractmethod
+    def hurt(self, play: Play[F], combatant: Any, amount: int, cause: str) -> None:
+        """Damage from outside a clash. A negative amount heals."""
+
+    @abstractmethod
+    def adjust(
+        self, play: Play[F], combatant: Any, field: str, change: Callable[[int], int]
+    ) -> tuple[int, int]:
+        """Changes one of `adjustable`, and returns its values before and after."""
+
+    @abstractmethod
+    def veil(self, combatant: Any, *, sheet: bool) -> Combatant:
+        """The combatant without its private orders and, if asked, without its sheet."""
+
+    @abstractmethod
+    def autoplay(self, play: Play[F], demand: Demand) -> None:
+        """Meets the demand by the plain policy that simulations use."""
+
+    def close(self, play: Play[F]) -> None:
+        """What closing does, if anything."""
+
+    def carry_over(self, sheet: Any, combatant: Any, *, reverse: bool) -> Any:
+        """The player's sheet with what the fight leaves on it, or with that taken back."""
+        return sheet

@@ -1,0 +1,7 @@
+from typing import Any
+
+from rules.cronicas.system import CRONICAS
+from rules.forum.system import FORUM
+from rules.system import System
+
+SYSTEMS: dict[str, System[Any]] = {system.key: system for system in (FORUM, CRONICAS)}
