@@ -1,0 +1,1 @@
+"""Escaramuça: the bot around the rules."""

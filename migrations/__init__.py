@@ -1,0 +1,1 @@
+"""Alembic's scripts. They are a package so that the wheel ships them."""

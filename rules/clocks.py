@@ -12,11 +12,15 @@ Outage = tuple[float, float]
 SHORT_OUTAGE = 300
 
 
+def new_clock(deadline: int, now: float) -> Clock:
+    return Clock(now, now + deadline, now + deadline / 2)
+
+
 def wind(fight: AnyFight, demands: list[Demand], restart: set[Person], now: float) -> None:
     if fight.deadline is None:
         fight.clocks = {}
         return
-    new = Clock(now, now + fight.deadline, now + fight.deadline / 2)
+    new = new_clock(fight.deadline, now)
     fight.clocks = {
         d.person: new if d.person in restart else fight.clocks.get(d.person, new)
         for d in demands

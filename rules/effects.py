@@ -9,6 +9,7 @@ from rules.refusal import Refusal
 from rules.system import Play
 
 MAX_EFFECTS = 10
+MAX_EFFECT_NAME = 60
 MAX_ROUNDS = 100
 
 

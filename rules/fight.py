@@ -98,6 +98,10 @@ class Fight(Generic[C]):
         return [c for c in self.combatants if not c.left]
 
     @property
+    def in_order(self) -> list[C]:
+        return self.present
+
+    @property
     def standing(self) -> list[C]:
         return [c for c in self.combatants if c.standing]
 

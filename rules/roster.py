@@ -8,7 +8,7 @@ from rules.events import Adjusted, Joined, Left, NarratorsChanged
 from rules.fight import AnyFight, Combatant, F, Person
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-from rules.system import Play
+from rules.system import Play, System
 
 MAX_COMBATANTS = 50
 MAX_EVER = 200  # those who left are remembered, so that coming back restores nothing
@@ -114,8 +114,8 @@ def set_narrators(play: Play[F], narrators: list[Person]) -> None:
     play.emit(NarratorsChanged(tuple(narrators)))
 
 
-def adjustable(play: Play[F]) -> tuple[str, ...]:
-    return (*play.system.adjustable, "lado", "oculto")
+def adjustable(system: System[F]) -> tuple[str, ...]:
+    return (*system.adjustable, "lado", "oculto")
 
 
 def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) -> None:
@@ -131,7 +131,9 @@ def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) ->
         after = "sim" if combatant.hidden else "não"
         play.emit(Adjusted(combatant.id, field, (before, after), from_sheet=False))
     elif field not in play.system.adjustable:
-        raise Refusal(f"Neste combate dá para ajustar {listing(adjustable(play), 'ou', 20)}.")
+        raise Refusal(
+            f"Neste combate dá para ajustar {listing(adjustable(play.system), 'ou', 20)}."
+        )
     elif match := AMOUNT.fullmatch(typed.strip().replace("−", "-")):
         amount, place = int(match[1] + match[2].replace(".", "")), len(play.events)
         old, new = play.system.adjust(

@@ -41,6 +41,11 @@ class Sight(Generic[F]):
         ]
         return seen
 
+    @property
+    def order(self) -> list[int]:
+        """Who acts when is public, even where the numbers behind it are not."""
+        return [combatant.id for combatant in self._whole.in_order]
+
     def may_see(self, event: Event) -> bool:
         return not isinstance(event, Secret) or self.narrator or event.owner == self.viewer
 

@@ -1,6 +1,6 @@
 """Modifiers that come from people: the narrator's rulings, and virtues lent to allies."""
 
-from rules.cronicas import rolls, virtues
+from rules.cronicas import virtues
 from rules.cronicas.events import ModifierSet, VirtueLent
 from rules.cronicas.modifiers import ModifierRule
 from rules.cronicas.placement import CronicasPlay
@@ -14,7 +14,6 @@ def force(play: CronicasPlay, piece: Piece, rule: ModifierRule, on: bool | None)
     if on is not None:
         piece.forced[rule.key] = on
     play.emit(ModifierSet(piece.id, rule.name, on))
-    _brief_again(play, [piece])
 
 
 def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> None:
@@ -38,10 +37,3 @@ def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> N
     for each in allies:
         each.loans += (loan,)
     play.emit(VirtueLent(piece.id, virtue, tuple(each.id for each in allies)))
-    _brief_again(play, allies)
-
-
-def _brief_again(play: CronicasPlay, pieces: list[Piece]) -> None:
-    for piece in rolls.yet_to_roll(play.fight):
-        if piece in pieces:
-            piece.turn.briefed = False

@@ -59,6 +59,17 @@ def _extend(route: Route, step: Square, guards: list[Piece]) -> Route:
     return Route(step, route.steps + 1, next(met, None))
 
 
+def why_not_move(fight: CronicasFight, piece: Piece) -> str | None:
+    if fight.engaged(piece):
+        return f"{piece.name} é Alvo de Manejo de um oponente, e por isso não pode mover."
+    return f"{piece.name} já moveu nesta rodada." if piece.turn.moved else None
+
+
+def order_approach(play: CronicasPlay, piece: Piece) -> None:
+    piece.turn.approaches = True
+    _carry_out_or_keep(play, piece)
+
+
 def order_move(play: CronicasPlay, piece: Piece, square: Square) -> None:
     """Out of turn, the order is kept until the turn comes."""
     fight = play.fight
@@ -71,8 +82,12 @@ def order_move(play: CronicasPlay, piece: Piece, square: Square) -> None:
         raise Refusal(f"{cause} Casas possíveis: {listing(nearest, most=12) or 'nenhuma'}.")
     if square == piece.turn.destination:
         raise Refusal(f"Essa ordem de {piece.name} já está registrada.")
-    piece.turn.destination = square
-    if movers(fight)[0] is piece:
+    piece.turn.destination, piece.turn.approaches = square, False
+    _carry_out_or_keep(play, piece)
+
+
+def _carry_out_or_keep(play: CronicasPlay, piece: Piece) -> None:
+    if movers(play.fight)[0] is piece:
         _move_unasked(play, piece)
     else:
         play.emit(OrderKept(piece.owner, piece.id))
@@ -90,6 +105,8 @@ def settle(play: CronicasPlay) -> bool:
 
 def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
     fight, turn, origin = play.fight, piece.turn, piece.at
+    if turn.approaches:
+        turn.destination = approach(fight, piece)
     if turn.destination is None:
         # A round with no attack asks even the walled in, or it could go round for ever.
         turn.moved = not fight.free_around(origin) and any(c.turn.rolled for c in fight.combatants)

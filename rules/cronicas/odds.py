@@ -1,12 +1,12 @@
 """Exact odds of an exchange, from the same pools that play would roll."""
 
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import comb, prod
 
 from rules.cronicas import results, rolls, targets
-from rules.cronicas.state import CronicasFight, Piece, Roll
+from rules.cronicas.state import CronicasFight, Piece, Roll, Turn
 
 Chances = dict[int, Fraction]
 
@@ -29,6 +29,12 @@ def successes(roll: Roll, lowest_face: int) -> Chances:
     }
 
 
+def afresh(fight: CronicasFight) -> CronicasFight:
+    """The same board, as the next round would find it."""
+    pieces = [replace(piece, turn=Turn()) for piece in fight.combatants]
+    return replace(fight, combatants=pieces, round=fight.round + 1, phase="alvos")
+
+
 def supposing(fight: CronicasFight, piece_id: int, target_id: int | None) -> CronicasFight:
     """A copy in which the piece has named that Alvo, who answers in kind if it still can."""
     fight = deepcopy(fight)
@@ -43,7 +49,9 @@ def supposing(fight: CronicasFight, piece_id: int, target_id: int | None) -> Cro
 
 def own_roll(fight: CronicasFight, piece: Piece, *, ela: bool) -> Roll:
     """Others are taken to spend nothing: what they have planned is their secret."""
-    return piece.roll if piece.turn.rolled and piece.roll else rolls.planned(fight, piece, ela=ela)
+    if piece.turn.rolled and piece.roll:
+        return piece.roll
+    return replace(piece.turn.briefing or rolls.planned(fight, piece, ela=False), ela=ela)
 
 
 def exchange_odds(fight: CronicasFight, piece: Piece, *, ela: bool) -> ExchangeOdds:

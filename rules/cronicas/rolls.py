@@ -98,9 +98,9 @@ def settle(play: CronicasPlay) -> bool:
         _roll_unasked(play, piece)
     waiting = yet_to_roll(fight)
     for piece in waiting:
-        if not piece.turn.briefed:
-            piece.turn.briefed = True
-            play.emit(Briefed(piece.id, planned(fight, piece, ela=False)))
+        if (coming := planned(fight, piece, ela=False)) != piece.turn.briefing:
+            piece.turn.briefing = coming
+            play.emit(Briefed(piece.id, coming))
     if waiting or any(piece.turn.may_reroll for piece in fight.standing):
         return False
     for piece in fight.combatants:

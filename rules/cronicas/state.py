@@ -96,11 +96,12 @@ class Turn:
     declared: bool = False
     target: int | None = None
     rolled: bool = False
-    briefed: bool = False
+    briefing: Roll | None = None  # the roll to come, as it was last announced
     may_reroll: bool = False
     choosing: bool = False
     choice: Choice | None = None
     destination: Square | None = None
+    approaches: bool = False  # the destination is picked when its turn comes
     moved: bool = False  # its turn in Conclusão is over
 
 
@@ -160,7 +161,7 @@ class CronicasFight(Fight[Piece]):
         return f"{self.round}{self.phase[:3]}"
 
     @property
-    def by_agility(self) -> list[Piece]:
+    def in_order(self) -> list[Piece]:
         return sorted(self.present, key=lambda piece: piece.sheet.agility)
 
     @property

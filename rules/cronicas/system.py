@@ -131,10 +131,11 @@ class Cronicas(System[CronicasFight]):
         seen = copy(combatant)
         order = seen.turn.order if seen.turn.declared else None
         announced = order and RoundOrder(order.target, order.guard)
-        seen.turn = replace(seen.turn, order=announced, destination=None)
+        seen.turn = replace(seen.turn, order=announced, destination=None, approaches=False)
         seen.posture = CronicasPosture()
         if sheet:
-            seen.sheet = CronicasSheet((Weapon(combatant.weapon.name),), piece=seen.sheet.piece)
+            held = Weapon(seen.weapon.name, reach="curto" if seen.weapon.manejo else "pontaria")
+            seen.sheet, seen.turn.briefing = CronicasSheet((held,), piece=seen.sheet.piece), None
             seen.weapon_index, seen.ela, seen.virtues_spent = 0, 0, ()
             seen.roll = seen.roll and Briefed(seen.id, seen.roll).veiled(frozenset({seen.id})).roll
         return seen
@@ -163,7 +164,7 @@ class Cronicas(System[CronicasFight]):
             case "choose":
                 results.choose(play, piece, results.plain_choice(fight, piece))
             case "move":
-                movement.order_move(play, piece, movement.approach(fight, piece))
+                movement.order_approach(play, piece)
 
 
 CRONICAS = Cronicas()

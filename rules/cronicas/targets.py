@@ -28,38 +28,43 @@ def nearest_target(fight: CronicasFight, piece: Piece) -> Piece | None:
 
 
 def next_to_declare(fight: CronicasFight) -> Piece | None:
-    return next((c for c in fight.by_agility if c.standing and not c.turn.declared), None)
+    return next((c for c in fight.in_order if c.standing and not c.turn.declared), None)
 
 
-def require_target(fight: CronicasFight, piece: Piece, target: Piece, weapon: int | None) -> None:
-    legal = legal_targets(fight, piece, weapon)
-    if target in legal:
-        return
+def why_not_declare(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str | None:
+    turn = piece.turn
+    if turn.declared and order.target != turn.target:
+        said = f"tem {fight[turn.target].name} como Alvo" if turn.target else "só se defende"
+        return f"{piece.name} já {said} nesta rodada.{_out_of_reach(fight, piece, order)}"
+    if order.guard == "escudo" and not piece.sheet.shield:
+        return f"{piece.name} não tem escudo. Use /esquiva."
+    return _out_of_reach(fight, piece, order).strip() or None
+
+
+def _out_of_reach(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str:
+    if order.target is None or _holds(fight, piece, order):
+        return ""
+    target = fight[order.target]
     if target.side == piece.side or not target.standing:
         cause = f"{target.name} não é um oponente de pé."
     else:
         distance = piece.at.distance(target.at)
         cause = f"{target.name} está a {distance} m de {piece.name}, fora do Alcance da arma."
-    others = listing(c.name for c in legal) or "nenhum; use /esquiva"
-    raise Refusal(f"{cause} Alvos possíveis: {others}.")
+    others = listing(c.name for c in legal_targets(fight, piece, order.weapon))
+    return f" {cause} Alvos possíveis: {others or 'nenhum'}."
 
 
 def declare(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
     """An order given before its turn is kept secret. A later one may add to it, but no more."""
     fight, turn = play.fight, piece.turn
-    if turn.declared and order.target != turn.target:
-        said = f"tem {fight[turn.target].name} como Alvo" if turn.target else "só se defende"
-        raise Refusal(f"{piece.name} já {said} nesta rodada.")
+    if reason := why_not_declare(fight, piece, order):
+        raise Refusal(reason)
     if order == turn.order:
         raise Refusal(f"Essa ordem de {piece.name} já está registrada.")
-    if order.target is not None:
+    if order.target is not None and order.virtue:
         target = fight[order.target]
-        require_target(fight, piece, target, order.weapon)
-        if order.virtue:
-            armed = replace(piece, weapon_index=weapon_for(piece, target, order.weapon) or 0)
-            rolls.require_virtue(fight, armed, target, order.virtue)
-    if order.guard == "escudo" and not piece.sheet.shield:
-        raise Refusal(f"{piece.name} não tem escudo. Use /esquiva.")
+        armed = replace(piece, weapon_index=weapon_for(piece, target, order.weapon) or 0)
+        rolls.require_virtue(fight, armed, target, order.virtue)
     if order.ela:
         rolls.require_ela(piece)
     turn.order = order
@@ -104,7 +109,7 @@ def _holds(fight: CronicasFight, piece: Piece, order: RoundOrder) -> bool:
 
 def silence(play: CronicasPlay, silent: set[int]) -> None:
     fight = play.fight
-    for piece in fight.by_agility:
+    for piece in fight.in_order:
         order = piece.turn.order
         if piece.id not in silent or piece.turn.declared or (order and _holds(fight, piece, order)):
             continue
@@ -114,7 +119,7 @@ def silence(play: CronicasPlay, silent: set[int]) -> None:
 
 def withdraw(play: CronicasPlay, piece: Piece) -> None:
     """Its owner can take a declaration back until an opponent has declared after it."""
-    queue = play.fight.by_agility
+    queue = play.fight.in_order
     later = (c for c in queue[queue.index(piece) + 1 :] if c.side != piece.side)
     if piece.turn.declared and any(c.turn.declared for c in later) and not play.by_narrator:
         raise Refusal(f"Um oponente já declarou depois de {piece.name}. Só quem narra cancela.")

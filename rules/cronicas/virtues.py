@@ -122,6 +122,10 @@ def granting(situation: Situation) -> str | None:
     return situation.declared_virtue or next(iter(usable(situation, "automatic") or lent), None)
 
 
+def lacks_group(virtue: Virtue) -> bool:
+    return RULES[virtue.name].holds is _names_group and not virtue.parameter
+
+
 def spend(piece: Piece, name: str) -> None:
     if RULES[name].daily:
         piece.virtues_spent += (name,)

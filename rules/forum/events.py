@@ -136,6 +136,7 @@ class PvChanged(Event):
     fighter: int
     amount: int | None
     after: int | None
+    health: int
     fell: bool
     cause: str = ""
 

@@ -10,6 +10,7 @@ Reaction = Literal["defesa", "esquiva", "revidar", "aceitar"]
 Order = Literal["perguntar", "defesa", "esquiva", "revidar", "aceitar", "melhor"]
 MAX_VALUE = 1_000_000
 MAX_TEMPO = 20
+UNHURT = 4
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,11 @@ class Fighter(Combatant):
     @property
     def down(self) -> bool:
         return self.pv <= 0
+
+    @property
+    def health(self) -> int:
+        """0 when out, 4 when unhurt, and in thirds between. It is all that hiding lets through."""
+        return UNHURT if self.pv >= self.sheet.pv else -(-3 * self.pv // self.sheet.pv)
 
 
 @dataclass(kw_only=True)

@@ -10,6 +10,7 @@ from rules.forum.moves import ForumPlay
 from rules.forum.state import (
     MAX_TEMPO,
     MAX_VALUE,
+    UNHURT,
     Answer,
     Boost,
     Fighter,
@@ -31,15 +32,7 @@ SHEET_FIELDS = {
     "armadura": "armour",
 }
 OWN_FIELDS = {"pv": "pv", "pm": "pm", "acoes": "actions"}
-HEALTH_GRADES = 4
 NO_ORDERS = ForumPosture()
-
-
-def health(fighter: Fighter) -> int:
-    """0 when out, 4 when unhurt, and in thirds between. It is all that hiding lets through."""
-    if fighter.pv >= fighter.sheet.pv:
-        return HEALTH_GRADES
-    return -(-3 * fighter.pv // fighter.sheet.pv)
 
 
 class Forum(System[ForumFight]):
@@ -122,7 +115,7 @@ class Forum(System[ForumFight]):
         seen = copy(combatant)
         seen.posture = NO_ORDERS
         if sheet:
-            seen.sheet, seen.pv, seen.pm = ForumSheet(pv=HEALTH_GRADES), health(combatant), 0
+            seen.sheet, seen.pv, seen.pm = ForumSheet(pv=UNHURT), combatant.health, 0
         return seen
 
     def autoplay(self, play: ForumPlay, demand: Demand) -> None:

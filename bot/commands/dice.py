@@ -1,0 +1,91 @@
+"""/rolar. In an open fight it uses the fight's dice, and goes on the record."""
+
+from collections.abc import Callable
+from typing import Annotated
+
+from bot.core.call import Call
+from bot.core.journal import Draft, new_seed
+from bot.core.options import Option
+from bot.core.registry import command
+from bot.storage import fights, rolls
+from bot.storage.rolls import StoredRoll
+from bot.views.announcement import roll_card
+from bot.views.card import Card
+from bot.views.story import free_roll
+from rules.dice.notation import parse
+from rules.dice.rolling import roll
+from rules.dice.verifiable import SeededDice
+from rules.events import FreeRoll, SecretRoll
+from rules.refusal import Refusal
+
+MAX_DICE_ON_RECORD = 200_000
+RollId = Annotated[str, Option("")]
+
+
+@command("rolar", "Rola dados: d20+5, 4d6k3, 3#2d6 dano")
+async def roll_dice(
+    call: Call,
+    dados: Annotated[str, Option("Os dados e, depois de um espaço, um rótulo")],
+    secreto: Annotated[bool, Option("Mostrar só para você?")] = False,
+) -> Card:
+    request, person, expression = call.request, call.caller.id, parse(dados)
+    made: list[FreeRoll | SecretRoll] = []
+
+    def throw(dice: Callable[[int], int]) -> FreeRoll | SecretRoll:
+        results = roll(expression, dice)
+        faces = tuple(face for each in results for pool in each.pools for face in pool.faces)
+        made.append(SecretRoll(person, dados, faces) if secreto else FreeRoll(dados, faces))
+        return made[-1]
+
+    async with call.journal.writing(request.channel_id) as tx:
+        record, entry = await fights.latest(tx, request.channel_id), None
+        if record and not record.fight.closed:
+            if record.dice_count > MAX_DICE_ON_RECORD:
+                raise Refusal(
+                    f"Este combate já registrou {MAX_DICE_ON_RECORD} dados, o limite para "
+                    "rolagens avulsas. Ele continua normalmente; use /rolar em outro canal."
+                )
+            draft = Draft(call.journal, tx, record, call.author)
+            entry = (
+                await draft.apply(lambda play: play.emit(throw(play.dice)), settles=False)
+            ).entry
+        else:
+            record = None
+            throw(SeededDice(new_seed(), request.id, 0))
+        faces = made[0].faces if secreto else None
+        stored = StoredRoll(request.id, person, record.id if record else None, dados, faces)
+        await rolls.add(tx, request.guild_id, stored)
+        return roll_card(free_roll(made[0]), request.id, person, secret=secreto, entry=entry)
+
+
+async def _stored(call: Call, roll_id: str) -> StoredRoll:
+    async with call.database.transaction() as tx:
+        found = await rolls.in_server(tx, call.request.guild_id, roll_id)
+    if not found:
+        raise Refusal("Já não tenho essa rolagem guardada. Use /rolar.")
+    return found[0]
+
+
+@command("rolar de novo", "", typed=False)
+async def roll_again(call: Call, rolagem: RollId) -> Card:
+    stored = await _stored(call, rolagem)
+    secret = stored.secret_faces is not None
+    if secret and stored.person != call.caller.id:
+        raise Refusal("Essa rolagem secreta é de outra pessoa.")
+    return await roll_dice(call, stored.notation, secret)
+
+
+@command("revelar", "", typed=False)
+async def reveal(call: Call, rolagem: RollId) -> Card:
+    stored = await _stored(call, rolagem)
+    if stored.secret_faces is None or stored.person != call.caller.id:
+        raise Refusal("Só quem fez a rolagem secreta pode revelá-la.")
+    event = FreeRoll(stored.notation, stored.secret_faces, revealed=True)
+    async with call.journal.writing(call.request.channel_id) as tx:
+        if not await rolls.reveal(tx, rolagem):
+            raise Refusal("Essa rolagem já foi revelada.")
+        record = await fights.latest(tx, call.request.channel_id)
+        if record and record.id == stored.fight_id and not record.fight.closed:
+            draft = Draft(call.journal, tx, record, call.author)
+            return await draft.apply(lambda play: play.emit(event), settles=False)
+    return roll_card(free_roll(event), None, call.caller.id)

@@ -1,0 +1,51 @@
+from typing import Annotated, Any
+
+from bot.commands import lookup
+from bot.commands.suggestions import Anybody, from_fight
+from bot.core.options import Option
+from bot.core.registry import move
+from bot.sheets.form import pick
+from bot.views.story import EFFECT_KINDS
+from rules import effects
+from rules.fight import Effect, EffectKind
+from rules.names import clean_name
+from rules.refusal import Refusal
+from rules.system import Play
+
+MAX_AMOUNT = 1_000_000
+IN_FORCE = from_fight(lambda fight, _: (e.name for c in fight.standing for e in c.effects))
+Name = Annotated[str | None, Option("Nome do efeito: Veneno, Bênção…", suggest=IN_FORCE)]
+Kind = Annotated[EffectKind | None, Option("O que ele faz", EFFECT_KINDS)]
+Amount = Annotated[int | None, Option("Quanto", bounds=(1, MAX_AMOUNT))]
+Rounds = Annotated[
+    int | None,
+    Option("Rodadas que dura, contando esta (padrão: 1)", bounds=(1, effects.MAX_ROUNDS)),
+]
+Tests = Annotated[
+    str | None, Option("Onde vale: ataque, defesa, esquiva, dano (padrão: nos testes)")
+]
+Remove = Annotated[bool, Option("Acabar agora com o efeito desse nome?")]
+
+
+@move("efeito", "Bônus, penalidade, dano ou cura que dura algumas rodadas", who="narrator")
+def set_effect(
+    play: Play[Any],
+    alvo: Anybody,
+    nome: Name = None,
+    tipo: Kind = None,
+    valor: Amount = None,
+    rodadas: Rounds = None,
+    testes: Tests = None,
+    remover: Remove = False,
+) -> None:
+    targets = lookup.targets(play.fight, alvo)
+    if remover and nome:
+        for target in targets:
+            effects.end(play, target, nome)
+        return
+    if not (nome and tipo and valor):
+        raise Refusal("Um efeito precisa de nome, tipo e valor. Para tirar um, nome e remover.")
+    tests = tuple(dict.fromkeys(pick(testes or "", play.system.effect_tests)))
+    name = clean_name(nome, "O nome do efeito", effects.MAX_EFFECT_NAME)
+    for target in targets:
+        effects.begin(play, target, Effect(name, tipo, valor, rodadas or 1, tests))

@@ -1,0 +1,131 @@
+"""From what was typed or pressed to the combatants and the sheet that are meant."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from bot.core.call import Call
+from bot.storage import sheets
+from bot.storage.sheets import StoredSheet
+from rules.fight import C, Fight, Person
+from rules.names import ID_REFERENCE, find_many, find_one, fold, listing
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS
+
+EVERYONE = ("*", "todos", "todas")
+WhyNot = Callable[[C], str | None]
+
+
+def combatants(fight: Fight[C], typed: str) -> list[C]:
+    if reference := ID_REFERENCE.fullmatch(typed.strip()):
+        if found := [c for c in fight.present if c.id == int(reference[1])]:
+            return found
+        raise Refusal("Esse combatente já não está no combate. Veja /combate status.")
+    return find_many(typed, fight.present, "combatente")
+
+
+def targets(fight: Fight[C], typed: str) -> list[C]:
+    """`Goblin*` passes over the fallen; naming one of them does not."""
+    found = combatants(fight, typed)
+    return [c for c in found if c.standing or "*" not in typed] or found
+
+
+def combatant(fight: Fight[C], typed: str) -> C:
+    first, *others = found = targets(fight, typed)
+    if others:
+        raise Refusal(f"Aqui vai um combatente só, e não {listing(c.name for c in found)}.")
+    return first
+
+
+def why_not_standing(candidate: C) -> str | None:
+    return None if candidate.standing else f"{candidate.name} está fora de combate."
+
+
+def acting(
+    fight: Fight[C],
+    person: Person | None,
+    como: str | None,
+    why_not: WhyNot[C] = why_not_standing,
+) -> list[C]:
+    """Whom a command is for. A group leaves out those who cannot; a name does not."""
+    narrates = person in fight.narrators
+    own = [c for c in fight.present if c.owner == person or (narrates and c.npc)]
+    if como is None or _means_everyone(fight, como):
+        if not own and narrates:
+            raise Refusal("Você narra, mas não tem NPCs aqui. Para agir por alguém, use como.")
+        if not own:
+            raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
+        able = _able(own, why_not)
+        if como is None and len(able) > 1:
+            names = listing((c.name for c in able), "ou")
+            raise Refusal(f"Diga em como quem age: {names}. Para todos, como:todos.")
+        return able
+    named = combatants(fight, como)
+    group = len(named) > 1 and "*" in como
+    allowed = named if narrates else [c for c in named if c in own]
+    if not allowed or (len(allowed) < len(named) and not group):
+        other = next(c for c in named if c not in own)
+        raise Refusal(f"Só quem joga com {other.name}, ou quem narra, pode fazer isso.")
+    return _able(allowed, why_not) if group else [_able([c], why_not)[0] for c in allowed]
+
+
+def actor(
+    fight: Fight[C],
+    person: Person | None,
+    como: str | None,
+    why_not: WhyNot[C] = why_not_standing,
+) -> C:
+    first, *others = acting(fight, person, como, why_not)
+    if others:
+        raise Refusal("Esse comando vale para um combatente de cada vez. Diga qual em como.")
+    return first
+
+
+def _means_everyone(fight: Fight[C], typed: str) -> bool:
+    return fold(typed) in EVERYONE and all(fold(c.name) != fold(typed) for c in fight.present)
+
+
+def _able(candidates: list[C], why_not: WhyNot[C]) -> list[C]:
+    if able := [c for c in candidates if not why_not(c)]:
+        return able
+    raise Refusal(why_not(max(candidates, key=lambda c: c.standing)))
+
+
+class _Labelled(NamedTuple):
+    name: str
+    stored: StoredSheet
+
+
+def labelled(owned: Sequence[StoredSheet]) -> list[_Labelled]:
+    """A name that exists in two systems is told apart as `Ana (Fórum)`."""
+    uses = Counter(fold(each.name) for each in owned)
+    return [
+        _Labelled(s.name + f" ({SYSTEMS[s.system].title})" * (uses[fold(s.name)] > 1), s)
+        for s in owned
+    ]
+
+
+def sheet(
+    owned: Sequence[StoredSheet], typed: str | None, system: str | None = None
+) -> StoredSheet:
+    fitting = [each for each in owned if system in (None, each.system)]
+    kind = f"ficha sua de {SYSTEMS[system].title}" if system else "ficha sua"
+    if not fitting:
+        raise Refusal(
+            f"Não há {kind} neste servidor. Crie com /ficha criar {system or ''}".strip() + "."
+        )
+    if typed is not None:
+        exact = [x.stored for x in labelled(owned) if fold(x.name) == fold(typed)]
+        if exact and exact[0] in fitting:
+            return exact[0]
+        return find_one(typed, labelled(fitting), kind).stored
+    chosen = [each for each in fitting if each.in_use] or fitting
+    if len(chosen) > 1:
+        names = listing((each.name for each in labelled(chosen)), "ou")
+        raise Refusal(f"Diga qual ficha: {names}. Com /ficha usar, uma delas vira a padrão.")
+    return chosen[0]
+
+
+async def own_sheets(call: Call) -> list[StoredSheet]:
+    async with call.database.transaction() as tx:
+        return await sheets.owned(tx, call.request.guild_id, call.caller.id)

@@ -1,0 +1,110 @@
+"""The narrator's tools: pace, corrections and prose."""
+
+from typing import Annotated, Any
+
+from bot.commands import lookup
+from bot.commands.suggestions import DEADLINES, Anybody, from_fight
+from bot.core.call import Call
+from bot.core.options import Option
+from bot.core.registry import command, move
+from bot.core.request import PersonId
+from bot.views.card import Card, Form, Link
+from bot.views.durations import read_deadline
+from rules import clocks, roster, rounds
+from rules.events import NarrationSet
+from rules.refusal import Refusal
+from rules.system import Play
+from rules.systems import SYSTEMS
+
+FIELDS = from_fight(lambda fight, _: roster.adjustable(SYSTEMS[fight.system]))
+HANDOVERS = {
+    "adicionar": "narra junto",
+    "passar": "fica com a narração",
+    "remover": "deixa de narrar",
+}
+
+
+@move("combate avancar", "Não espera mais: aplica a regra do silêncio (quem narra)", who="narrator")
+def hurry(play: Play[Any]) -> None:
+    rounds.hurry(play)
+
+
+@move("combate pausar", "Para as jogadas e os prazos (quem narra)", who="narrator")
+def pause(play: Play[Any]) -> None:
+    rounds.pause(play)
+
+
+@move("combate retomar", "Continua um combate pausado (quem narra)", who="narrator")
+def resume(play: Play[Any]) -> None:
+    rounds.resume(play)
+
+
+@move("combate prazo", "Muda o prazo de cada resposta (quem narra)", who="narrator")
+def set_deadline(
+    play: Play[Any],
+    prazo: Annotated[str, Option("12h, 2d, 1 dia e meio ou sem prazo", suggest=DEADLINES)],
+) -> None:
+    clocks.set_deadline(play, read_deadline(prazo))
+
+
+@move("combate narrador", "Divide ou passa a narração", who="narrator or manager")
+def set_narrator(
+    play: Play[Any],
+    pessoa: Annotated[PersonId, Option("Quem")],
+    modo: Annotated[str, Option("O que acontece (padrão: narra junto)", HANDOVERS)] = "adicionar",
+) -> None:
+    current = play.fight.narrators
+    wanted = {
+        "adicionar": list(dict.fromkeys([*current, pessoa])),
+        "passar": [pessoa],
+        "remover": [each for each in current if each != pessoa],
+    }
+    roster.set_narrators(play, list(wanted[modo]))
+
+
+@move("combate ajustar", "Corrige um valor, e fica no registro (quem narra)", who="narrator")
+def adjust(
+    play: Play[Any],
+    alvo: Anybody,
+    campo: Annotated[str, Option("pv, pm, ferimentos, ela, lado…", suggest=FIELDS)],
+    valor: Annotated[str, Option("12 define; +3 soma; -3 tira")],
+) -> None:
+    for combatant in lookup.targets(play.fight, alvo):
+        roster.adjust(play, combatant, campo, valor)
+
+
+@command("narrar", "Escreve na história do combate; sem texto, abre um formulário")
+async def narrate(
+    call: Call,
+    texto: Annotated[str | None, Option("Deixe em branco para escrever vários parágrafos")] = None,
+    segurar: Annotated[bool | None, Option("As rodadas esperam a narração? (quem narra)")] = None,
+) -> Card:
+    def check(fight: Any) -> None:
+        plays = any(c.owner == call.caller.id for c in fight.present)
+        pressed_for_the_round = call.request.link and call.request.link.moment
+        if segurar is not None or pressed_for_the_round or not plays:
+            call.require_narrator(fight)
+
+    def write(play: Play[Any]) -> None:
+        check(play.fight)
+        call.narrate(play, texto or "")
+        if segurar is not None:
+            play.fight.narrated = segurar
+            play.emit(NarrationSet(segurar))
+        if not play.events:
+            raise Refusal("O texto veio em branco, então nada foi narrado.")
+        if (
+            play.fight.held
+            and play.by_narrator
+            and not play.fight.paused
+            and (texto or not segurar)
+        ):
+            rounds.begin_round(play)
+
+    if texto is not None or segurar is not None:
+        return await call.play(write)
+    record = await call.fight()
+    check(record.fight)
+    # The form names no moment: prose that took an hour to write must not be refused as stale.
+    form = Form("Narrar", "O que acontece", Link("narrar", {"texto": ""}, record.id))
+    return Card(form=form, private=True)

@@ -1,0 +1,80 @@
+"""/chances and /simular. Both are private, and neither touches the fight or its dice."""
+
+import secrets
+from collections.abc import Awaitable, Callable
+from contextlib import aclosing
+from typing import Annotated, Any
+
+from bot import jobs
+from bot.commands.suggestions import TARGETS, As
+from bot.core import workers
+from bot.core.call import Call
+from bot.core.options import Option, options_of
+from bot.core.registry import COMMANDS, command
+from bot.views import odds as views
+from bot.views.card import Card
+from rules.dice.notation import parse
+from rules.refusal import Refusal
+from rules.secrecy import Sight
+from rules.simulation import Tally, simulate
+from rules.system import System
+
+FIGHTS, SECONDS, PROGRESS_EVERY = 1000, 45, 2
+FightOdds = Callable[..., Awaitable[str]]
+FIGHT_ODDS: dict[str, FightOdds] = {}
+
+
+def fight_odds(system: System[Any]) -> Callable[[FightOdds], FightOdds]:
+    """A system's answer to /chances, in markup. It is given only what the asker may see."""
+
+    def register(answer: FightOdds) -> FightOdds:
+        FIGHT_ODDS[system.key] = answer
+        COMMANDS["chances"].options |= options_of(answer)
+        return answer
+
+    return register
+
+
+@command("chances", "Chances exatas de uma rolagem, ou do seu ataque ou reação")
+async def chances(
+    call: Call,
+    dados: Annotated[str | None, Option("Uma rolagem, como 2d6+3>=10")] = None,
+    alvo: Annotated[str | None, Option("Quem você atacaria", suggest=TARGETS)] = None,
+    como: As = None,
+    **own: Any,
+) -> Card:
+    with call.workers.slot("conta", call.caller.id):
+        if dados is not None:
+            if alvo or como or own:
+                raise Refusal("Use dados para uma rolagem, ou as outras opções para o combate.")
+            expression = parse(dados)
+            return await workers.compute(views.dice_odds, expression)
+        record = await call.find_fight()
+        if record is None or record.fight.closed:
+            raise Refusal("Não há combate aberto aqui. Para uma rolagem: /chances dados:2d6+3.")
+        answer = FIGHT_ODDS[record.system.key]
+        if foreign := [name for name in own if name not in options_of(answer)]:
+            raise Refusal(f"A opção {foreign[0]} não existe em {record.system.title}.")
+        text = await answer(
+            Sight.of(record.system, record.fight, call.caller.id), alvo, como, **own
+        )
+    return Card(text, "Chances", tone="notice", private=True)
+
+
+@command("simular", "Joga o combate mil vezes para medir o equilíbrio (quem narra)")
+async def simulation(call: Call) -> Card:
+    record, tally = await call.fight(), Tally()
+    call.require_narrator(record.fight)
+    if len(record.fight.sides_standing) < 2:
+        raise Refusal("Para simular é preciso haver combatentes de pé em dois lados ou mais.")
+    job = simulate, record.system, record.fight, FIGHTS, secrets.randbits(64)
+    with call.workers.slot("simulação", call.caller.id):
+        async with aclosing(workers.stream(SECONDS, jobs.sampled, PROGRESS_EVERY, *job)) as tallies:
+            async for tally in tallies:
+                if tally.fights < FIGHTS:
+                    await call.request.progress(f"⏳ Simulando: {tally.fights} de {FIGHTS}…")
+    if not tally.fights:
+        raise Refusal(
+            f"Em {SECONDS} segundos, nenhuma simulação chegou ao fim. Tente com menos gente."
+        )
+    return views.simulation(record.fight, tally, FIGHTS)

@@ -1,0 +1,49 @@
+"""The story: paging through it, and taking it away."""
+
+import asyncio
+from dataclasses import replace
+from typing import Annotated
+
+from bot.core import archive
+from bot.core.call import Call
+from bot.core.options import Option
+from bot.core.registry import command
+from bot.views.card import MAX_ATTACHMENT, Card, File
+from bot.views.chronicle.as_text import history_page
+from rules.refusal import Refusal, require_range
+
+PAGE = 6
+FORMATS = {"markdown": "Markdown (texto)", "html": "HTML (crônica ilustrada)", "json": "JSON"}
+
+
+@command("combate historico", "Folheia tudo o que aconteceu no combate")
+async def history(
+    call: Call, pagina: Annotated[int | None, Option("Qual página (padrão: a última)")] = None
+) -> Card:
+    record = await call.fight(or_closed=True)
+    pages = -(-record.revision // PAGE)
+    page = pages if pagina is None else require_range("A página", pagina, 1, pages)
+    numbers = range(1, record.revision + 1)[(page - 1) * PAGE : page * PAGE]
+    chronicle = await archive.chronicle(call.database, record, call.caller.id, numbers)
+    return replace(history_page(chronicle, page, pages), replaces=bool(call.request.link))
+
+
+@command("combate exportar", "Baixa o combate deste canal, aberto ou o último")
+async def export(
+    call: Call,
+    formato: Annotated[str, Option("Formato (padrão: Markdown)", FORMATS)] = "markdown",
+) -> Card:
+    record = await call.fight(or_closed=True)
+    chronicle = await archive.chronicle(call.database, record, call.caller.id)
+    extension, write = archive.FORMATS[formato]
+    file = File(
+        f"combate-{record.id}.{extension}", (await asyncio.to_thread(write, chronicle)).encode()
+    )
+    if len(file.data) > MAX_ATTACHMENT:
+        file = File(
+            f"{file.name}.zip", await asyncio.to_thread(archive.zipped, file.name, file.data)
+        )
+    if len(file.data) > MAX_ATTACHMENT:
+        raise Refusal("Nem compactado o arquivo cabe no Discord. Tente em formato:markdown.")
+    secrets = " Como você narra, ele inclui o que é oculto ou secreto." * chronicle.narrator
+    return Card(lead=f"📜 Aqui está o combate.{secrets}", files=[file], private=True)

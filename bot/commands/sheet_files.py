@@ -1,0 +1,63 @@
+"""Sheets to and from files. The spreadsheet libraries load when they are first used."""
+
+import asyncio
+from typing import Annotated
+
+from bot.commands import lookup
+from bot.commands.sheets import require_room
+from bot.core.call import Call
+from bot.core.options import Option
+from bot.core.registry import command
+from bot.core.request import Upload
+from bot.sheets.form import MAX_FILE
+from bot.storage import sheets
+from bot.views.card import Card
+from bot.views.markup import count, escape
+from rules.names import listing, shorten
+from rules.refusal import Refusal
+
+FORMATS = {"csv": "CSV", "xlsx": "Excel (XLSX)", "json": "JSON"}
+
+
+@command("ficha importar", "Cria ou atualiza várias fichas a partir de um arquivo")
+async def import_sheets(
+    call: Call, arquivo: Annotated[Upload, Option("CSV, XLSX ou JSON, de até 1 MB")]
+) -> Card:
+    from bot.sheets import importing, reading
+
+    if arquivo.size > MAX_FILE:
+        raise Refusal("O arquivo passa do limite de 1 MB. Divida as fichas em dois ou mais.")
+    with call.workers.slot("importação", call.caller.id):
+        rows = await asyncio.to_thread(reading.read, await arquivo.read())
+    async with call.changing_server() as tx:
+        owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+        done = await asyncio.to_thread(importing.plan, rows, owned)
+        require_room(owned, len(done.new))
+        await sheets.add(tx, call.request.guild_id, call.caller.id, done.new)
+        for sheet_id, changed in done.changed.items():
+            await sheets.save(tx, sheet_id, changed.name, changed.sheet)
+    groups = {
+        "Fichas criadas": [each.name for each in done.new],
+        "Fichas atualizadas": [each.name for each in done.changed.values()],
+        "Já estavam iguais": done.unchanged,
+        "⚠️ Vieram só com o nome, e ficaram com os valores padrão": done.bare,
+        "⚠️ Colunas ignoradas": list(done.ignored),
+    }
+    lines = (
+        f"**{title} ({len(names)}):** {escape(listing(shorten(name, 50) for name in names))}"
+        for title, names in groups.items()
+        if names
+    )
+    return Card("\n".join(lines), "Importação concluída", tone="good", private=True)
+
+
+@command("ficha exportar", "Baixa as suas fichas; se não há nenhuma, um modelo em branco")
+async def export_sheets(
+    call: Call, formato: Annotated[str, Option("Formato (padrão: CSV)", FORMATS)] = "csv"
+) -> Card:
+    from bot.sheets.exporting import export
+
+    owned = await lookup.own_sheets(call)
+    what = count(len(owned), "ficha") if owned else "Um modelo em branco"
+    lead = f"📄 {what}. Depois de editar, envie com `/ficha importar`."
+    return Card(lead=lead, files=await asyncio.to_thread(export, owned, formato), private=True)

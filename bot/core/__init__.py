@@ -1,0 +1,1 @@
+"""What the adapters share: requests, the write path and the background work."""

@@ -1,0 +1,123 @@
+"""The one write path: lock the fight, apply a move, append an entry, commit. Then speak."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from bot.storage import fights, sheets
+from bot.storage.database import Database, Tx
+from bot.storage.fights import Action, Entry, Record
+from bot.views.announcement import announcement, people_to_notify, receipt
+from bot.views.card import Card
+from bot.views.presenters import PRESENTERS
+from rules import clocks, engine, events
+from rules.dice.verifiable import SeededDice
+from rules.fight import AnyFight, Person
+from rules.system import Play
+
+REPLY_GRACE = 4  # before an entry is taken to have missed its reply
+PANEL_DELAY = 1
+NOT_UNDONE = (
+    events.Opened,
+    events.PostureSet,
+    events.FreeRoll,
+    events.SecretRoll,
+    events.Reminded,
+    events.TimeGiven,
+)
+
+
+class Author(NamedTuple):
+    action_id: str
+    person: Person | None
+    name: str
+    command: str
+
+
+def new_seed() -> str:
+    return secrets.token_hex(32)
+
+
+class Journal:
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self.database, self.now = database, now
+        self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+
+    @asynccontextmanager
+    async def writing(self, channel_id: int) -> AsyncIterator[Tx]:
+        lock = self._locks.setdefault(channel_id, asyncio.Lock())
+        async with lock, self.database.transaction() as tx:
+            yield tx
+
+
+@dataclass
+class Draft:
+    journal: Journal
+    tx: Tx
+    record: Record
+    author: Author
+
+    async def apply(
+        self,
+        move: Callable[[Play[Any]], None],
+        *,
+        private: bool = False,
+        settles: bool = True,
+        undoable: int | None = None,
+    ) -> Card:
+        """The card is written before the commit, so that a fault in it changes nothing."""
+        record, author, now = self.record, self.author, self.journal.now()
+        before, number = record.fight, record.revision + 1
+        if record.unreachable:  # nobody could play meanwhile, so the clocks start afresh
+            restarted = {p: clocks.new_clock(before.deadline or 0, now) for p in before.clocks}
+            before = replace(before, clocks=restarted)
+        dice = SeededDice(record.seeds[-1], author.action_id, record.dice_count)
+        outcome = engine.step(
+            record.system, before, move, dice, now, author.person, settles=settles
+        )
+        picture = PRESENTERS[before.system].picture
+        action = Action(
+            author.action_id,
+            now,
+            author.person,
+            author.name,
+            author.command,
+            outcome.events,
+            len(record.seeds) - 1,
+            record.dice_count,
+            dice.rolled,
+            outcome.fresh,
+            people_to_notify(outcome, author.person),
+            picture(before) != picture(outcome.fight),
+        )
+        if undoable is None:
+            aside = all(isinstance(event, NOT_UNDONE) for event in outcome.events)
+            undoable = record.undoable if aside else number
+        entry = Entry(record.id, number, undoable, action, outcome.fight)
+
+        public = any(not isinstance(event, events.Secret) for event in outcome.events)
+        replies = public and not private and author.person is not None
+        card = announcement(entry) if replies or not author.person else receipt(entry)
+        announce_at = now + REPLY_GRACE * replies if public else None
+        await fights.append(
+            self.tx,
+            record,
+            entry,
+            outcome.demands,
+            announce_at=announce_at,
+            panel_at=now + PANEL_DELAY,
+        )
+        if outcome.fight.closed != before.closed:
+            await self._carry_over(outcome.fight if outcome.fight.closed else before, before.closed)
+        return card
+
+    async def _carry_over(self, closed: AnyFight, reverse: bool) -> None:
+        players = {c.sheet_id: c for c in closed.combatants if c.sheet_id}
+        for stored in await sheets.for_update(self.tx, players):
+            sheet = self.record.system.carry_over(stored.sheet, players[stored.id], reverse=reverse)
+            if sheet != stored.sheet:
+                await sheets.save(self.tx, stored.id, stored.name, sheet)

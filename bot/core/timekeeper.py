@@ -1,0 +1,54 @@
+"""Fires stored deadlines, and keeps track of when the bot could not be reached."""
+
+import logging
+
+from bot.core.journal import Author, Draft, Journal
+from bot.storage import fights, pending, uptime
+from bot.storage.database import Conflict, Unavailable
+from bot.storage.pending import Territory
+from rules import clocks
+
+HEARTBEAT = 20
+AFTER_A_FAULT = 600
+log = logging.getLogger(__name__)
+
+
+class Timekeeper:
+    def __init__(self, journal: Journal, territory: Territory) -> None:
+        self.journal, self.territory = journal, territory
+        self._outages: list[clocks.Outage] = []
+        self._since: float | None = None
+        self._beat = 0.0
+
+    async def note_presence(self, *, online: bool) -> None:
+        now, name, since = self.journal.now(), self.territory.name, self._since
+        if since is None and online:
+            async with self.journal.database.transaction() as tx:
+                self._outages = await uptime.begin(tx, name, now)
+            self._since = self._beat = now
+        elif since is not None and (not online or now >= self._beat + HEARTBEAT):
+            self._since = None  # if this cannot be saved, nothing else could: that is downtime too
+            async with self.journal.database.transaction() as tx:
+                await uptime.extend(tx, name, since, now, online=online)
+            self._since, self._beat = since if online else None, now
+
+    async def ring(self, channel_id: int) -> None:
+        try:
+            await self._ring(channel_id)
+        except Conflict:
+            pass  # a player or another process was faster; the next sweep sees what is left
+        except Unavailable:
+            raise
+        except Exception:
+            log.exception("Erro no prazo do canal %s", channel_id)
+            async with self.journal.database.transaction() as tx:
+                await pending.postpone_alarm(tx, channel_id, self.journal.now() + AFTER_A_FAULT)
+
+    async def _ring(self, channel_id: int) -> None:
+        async with self.journal.writing(channel_id) as tx:
+            record = await fights.latest(tx, channel_id)
+            alarm = clocks.next_alarm(record.fight) if record else None
+            if record and alarm is not None and alarm <= self.journal.now():
+                author = Author(f"prazo-{record.id}-{record.revision + 1}", None, "Prazo", "prazo")
+                draft = Draft(self.journal, tx, record, author)
+                await draft.apply(lambda play: clocks.ring(play, self._outages))

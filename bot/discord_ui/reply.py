@@ -1,0 +1,83 @@
+"""Answering one interaction: at once if it can be done, else deferred before Discord gives up."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+import discord
+
+from bot.core.outlet import Undelivered
+from bot.discord_ui import outgoing
+from bot.discord_ui.outlet import reporting
+from bot.views.card import Card
+
+DEFER_AFTER = 1.5
+ACKNOWLEDGE_WITHIN, FOLLOW_UP_WITHIN = 5, 60
+SLOW_UPLOAD = 500_000
+
+
+class Reply:
+    def __init__(self, interaction: discord.Interaction) -> None:
+        self.interaction = interaction
+        self._deferring: asyncio.Task[bool] | None = None
+        self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
+
+    def _defer(self) -> asyncio.Task[bool]:
+        self._deferring = self._deferring or asyncio.create_task(self._think())
+        return self._deferring
+
+    async def _think(self) -> bool:
+        """Privately, since the answer may yet be a refusal."""
+        with suppress(Undelivered), reporting("adiar a resposta", self.interaction.channel_id):
+            async with asyncio.timeout(ACKNOWLEDGE_WITHIN):
+                await self.interaction.response.defer(ephemeral=True, thinking=True)
+            return True
+        return False
+
+    async def progress(self, text: str) -> None:
+        if await self._defer():
+            with (
+                suppress(Undelivered),
+                reporting("mostrar o progresso", self.interaction.channel_id),
+            ):
+                await self.interaction.edit_original_response(content=text)
+
+    async def send(self, card: Card | None) -> None:
+        """Raises Undelivered. No card means that there is nothing to say."""
+        sending = await outgoing.message(card) if card and not card.form else {}
+        self._timer.cancel()
+        if card and sum(len(file.data) for file in card.files) > SLOW_UPLOAD:
+            self._defer()
+        with reporting("responder a um comando", self.interaction.channel_id):
+            if self._deferring is None:
+                async with asyncio.timeout(ACKNOWLEDGE_WITHIN):
+                    await self._at_once(card, sending)
+            elif await self._deferring:
+                async with asyncio.timeout(FOLLOW_UP_WITHIN):
+                    await self._after_deferring(card, sending)
+            else:
+                raise Undelivered("temporary")
+
+    async def _at_once(self, card: Card | None, sending: dict[str, Any]) -> None:
+        response = self.interaction.response
+        if card is None:
+            return
+        if card.form:
+            await response.send_modal(outgoing.modal(card.form))
+        elif card.replaces:
+            await response.edit_message(**outgoing.as_edit(sending))
+        else:
+            await response.send_message(ephemeral=card.private, **sending)
+
+    async def _after_deferring(self, card: Card | None, sending: dict[str, Any]) -> None:
+        interaction = self.interaction
+        if card and card.form:
+            late = "⚠️ Demorei demais para abrir o formulário. Tente de novo."
+            await interaction.edit_original_response(content=late)
+        elif card and card.private:
+            await interaction.edit_original_response(**outgoing.as_edit(sending))
+        else:
+            # Deferring fixed the first message as private, so a public answer is a second one.
+            await interaction.delete_original_response()
+            if card:
+                await interaction.followup.send(**sending)

@@ -1,0 +1,63 @@
+"""`escaramuca bot`: from the token to a clean stop."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+import discord
+
+from bot.core.app import App
+from bot.discord_ui.client import Client
+from bot.discord_ui.outlet import FAILURES
+from bot.problem import HostProblem
+from bot.settings import GET_A_TOKEN
+from bot.storage.database import Unavailable
+from bot.storage.pending import Territory
+
+DRAIN_FOR, WRAP_UP_IN = 3, 1  # under the five seconds that a host may be expected to wait
+log = logging.getLogger(__name__)
+
+
+async def serve(app: App, territory: Territory, token: str) -> None:
+    client, stop = Client(app, territory), asyncio.Event()
+    for each in signal.SIGTERM, signal.SIGINT:
+        with suppress(NotImplementedError):  # Windows has only Ctrl+C, which needs no handler
+            asyncio.get_running_loop().add_signal_handler(each, stop.set)
+    async with client:
+        connection = asyncio.create_task(_connect(client, token))
+        background = asyncio.create_task(client.background.run(client.is_online))
+        stopped = asyncio.create_task(stop.wait())
+        try:
+            await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
+            if connection.done():
+                connection.result()
+        finally:
+            await _drain(client)
+            for task in connection, background, stopped:
+                task.cancel()
+    log.info("Parei.")
+
+
+async def _connect(client: Client, token: str) -> None:
+    try:
+        await client.start(token)
+    except discord.LoginFailure:
+        raise HostProblem(
+            f"O Discord recusou o DISCORD_TOKEN: gere outro em {GET_A_TOKEN} (Bot, Reset Token)."
+        ) from None
+    except (*FAILURES, discord.ConnectionClosed, discord.GatewayNotFound) as error:
+        raise HostProblem(f"Não consegui me conectar ao Discord ({error}).") from None
+
+
+async def _drain(client: Client) -> None:
+    client.stopping = client.background.stopping = True
+    with suppress(TimeoutError):
+        async with asyncio.timeout(DRAIN_FOR):
+            while client.answering:
+                await asyncio.sleep(0.02)
+            await client.background.finish()
+    with suppress(TimeoutError, Unavailable):
+        async with asyncio.timeout(WRAP_UP_IN):
+            await client.background.courier.flush()
+            await client.background.timekeeper.note_presence(online=False)

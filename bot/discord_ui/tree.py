@@ -1,0 +1,61 @@
+"""The command table, as the tree of slash commands that Discord is sent."""
+
+from typing import Any
+
+from discord import AppCommandOptionType as Type
+
+from bot.core.options import Option
+from bot.core.registry import COMMANDS
+from bot.core.request import PersonId, RoleId, Upload
+
+Json = dict[str, Any]
+TYPES = {
+    str: Type.string,
+    int: Type.integer,
+    bool: Type.boolean,
+    PersonId: Type.user,
+    RoleId: Type.role,
+    Upload: Type.attachment,
+}
+GROUPS = {
+    "combate": "Abrir, conduzir e encerrar combates",
+    "ficha": "Suas fichas neste servidor",
+    "ficha criar": "Cria uma ficha",
+    "regras": "Regras da casa",
+    "servidor": "Os dados que o bot guarda deste servidor",
+    "tabuleiro": "Crônicas: o tabuleiro",
+}
+IN_SERVERS_ONLY = {"type": 1, "contexts": [0], "integration_types": [0]}
+
+
+def command_tree() -> list[Json]:
+    roots: list[Json] = []
+    for command in (each for each in COMMANDS.values() if each.typed):
+        *groups, leaf = words = command.name.split()
+        level = roots
+        for depth, word in enumerate(groups, 1):
+            if not any(node["name"] == word for node in level):
+                help = GROUPS[" ".join(words[:depth])]
+                level.append(_node(word, help, Type.subcommand_group, []))
+            level = next(node for node in level if node["name"] == word)["options"]
+        options = sorted(command.options.values(), key=lambda option: not option.required)
+        level.append(_node(leaf, command.help, Type.subcommand, [_option(o) for o in options]))
+    return [node | IN_SERVERS_ONLY for node in roots]
+
+
+def _node(name: str, help: str, kind: Type, options: list[Json]) -> Json:
+    return {"name": name, "description": help, "type": kind.value, "options": options}
+
+
+def _option(option: Option) -> Json:
+    node: Json = {
+        "name": option.name,
+        "description": option.help,
+        "type": TYPES[option.kind].value,
+        "required": option.required,
+    }
+    if option.choices:
+        node["choices"] = [{"name": name, "value": v} for v, name in option.choices.items()]
+    elif option.suggest:
+        node["autocomplete"] = True
+    return node

@@ -1,0 +1,66 @@
+"""Settings from the environment or `.env`. `.env.example` explains each."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, PositiveInt, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from bot.problem import HostProblem
+
+GET_A_TOKEN = "https://discord.com/developers/applications"
+EXPECTED = {
+    "shard_count": "SHARD_COUNT precisa ser um número inteiro, de 1 para cima.",
+    "log_level": "LOG_LEVEL precisa ser DEBUG, INFO, WARNING ou ERROR.",
+    "shard_ids": "SHARD_IDS precisa ser uma lista como 0,1, de números menores que SHARD_COUNT.",
+}
+
+
+def _numbers(typed: object) -> object:
+    return typed.strip("[] ").replace(",", " ").split() if isinstance(typed, str) else typed
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
+    )
+
+    discord_token: SecretStr = SecretStr("")
+    database_url: str = "sqlite+aiosqlite:///escaramuca.db"
+    backup_dir: Path = Path("backups")
+    shard_count: PositiveInt | None = None
+    shard_ids: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_numbers)] = ()
+    log_level: Annotated[
+        Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
+    ] = "INFO"
+
+    @model_validator(mode="after")
+    def _shards_exist(self) -> Self:
+        self.shard_ids = tuple(sorted(set(self.shard_ids)))
+        if not set(self.shard_ids) <= set(range(self.shard_count or 0)):
+            raise ValueError
+        return self
+
+    @classmethod
+    def load(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            field, *_ = error.errors()[0]["loc"] or ["shard_ids"]
+            raise HostProblem(EXPECTED[str(field)]) from None
+        except UnicodeDecodeError:
+            raise HostProblem("O arquivo .env precisa estar salvo em UTF-8.") from None
+
+    @property
+    def token(self) -> str:
+        token = self.discord_token.get_secret_value().strip()
+        if not token:
+            raise HostProblem(
+                f"Falta o DISCORD_TOKEN: crie um bot em {GET_A_TOKEN} e ponha o token dele no "
+                "arquivo .env."
+            )
+        if not (token.isascii() and token.isprintable()):
+            raise HostProblem(
+                "O DISCORD_TOKEN tem caracteres que um token não tem: copie-o de novo."
+            )
+        return token

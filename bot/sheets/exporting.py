@@ -1,0 +1,93 @@
+"""Sheets as files that import again, whole. No cell is ever a live formula."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from openpyxl import Workbook
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from bot.core.option_line import write_line
+from bot.sheets.form import MAX_FILE, Values
+from bot.sheets.forms import COLUMNS, FORMS
+from bot.sheets.reading import FORMULA
+from bot.storage.sheets import StoredSheet
+from bot.views.card import File
+
+
+def values(stored: StoredSheet) -> Values:
+    return {"sistema": stored.system, "nome": stored.name} | FORMS[stored.system].values(
+        stored.sheet
+    )
+
+
+def export(sheets: Sequence[StoredSheet], kind: str) -> list[File]:
+    """In as many files as it takes for each to be under the limit for importing."""
+    parts = _split([values(stored) for stored in sheets], WRITERS[kind])
+    if len(parts) == 1:
+        return [File(f"fichas.{kind}", parts[0])]
+    return [File(f"fichas-{number}.{kind}", part) for number, part in enumerate(parts, 1)]
+
+
+def _split(rows: list[Values], write: Callable[[list[Values]], bytes]) -> list[bytes]:
+    data, half = write(rows), len(rows) // 2
+    return (
+        [data] if len(data) <= MAX_FILE else _split(rows[:half], write) + _split(rows[half:], write)
+    )
+
+
+def _cell(value: Any) -> Any:
+    if isinstance(value, bool):
+        return "sim" if value else "não"
+    if isinstance(value, list):
+        return "\n".join(write_line({k: _cell(v) for k, v in part.items()}) for part in value)
+    return value
+
+
+def _table(rows: list[Values]) -> list[list[Any]]:
+    forms = [FORMS[system] for system in {row["sistema"] for row in rows} or FORMS]
+    used = {"sistema", "nome"}.union(*([*form.columns, form.parts] for form in forms))
+    header = [column for column in COLUMNS if column in used]
+    return [header, *([_cell(row.get(column)) for column in header] for row in rows)]
+
+
+def _csv(rows: list[Values]) -> bytes:
+    """As Brazilian Excel opens it: semicolons, and a mark that says UTF-8."""
+    text = io.StringIO()
+    csv.writer(text, delimiter=";").writerows(
+        [f"'{cell}" if re.match(FORMULA, str(cell)) else cell for cell in row]
+        for row in _table(rows)
+    )
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _xlsx(rows: list[Values]) -> bytes:
+    book, buffer = Workbook(), io.BytesIO()
+    tab = book.worksheets[0]
+    tab.title, tab.freeze_panes = "Fichas", "C2"
+    for row in _table(rows):
+        tab.append(row)
+    for cell in (cell for row in tab.iter_rows() for cell in row):
+        if cell.data_type in ("f", "e"):
+            cell.data_type, cell.quotePrefix = "s", True
+    for number, title in enumerate(tab[1], 1):
+        title.font = Font(bold=True)
+        tab.column_dimensions[get_column_letter(number)].width = max(12, len(str(title.value)) + 3)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def _json(rows: list[Values]) -> bytes:
+    template = [
+        {"sistema": key, "nome": ""} | form.values(form.build({})) for key, form in FORMS.items()
+    ]
+    return json.dumps(
+        {"versao": 1, "fichas": rows or template}, ensure_ascii=False, indent=1
+    ).encode()
+
+
+WRITERS = {"csv": _csv, "xlsx": _xlsx, "json": _json}

@@ -1,0 +1,76 @@
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Generic, TypeVar
+
+from bot.core.options import Option
+from rules.names import fold, listing, shorten
+from rules.refusal import Refusal
+
+S = TypeVar("S")
+Values = dict[str, Any]
+MAX_SHEETS = 500
+MAX_PARTS = 25
+MAX_FILE = 1 << 20
+
+
+def table(**options: Option) -> dict[str, Option]:
+    return {name: replace(option, name=name) for name, option in options.items()}
+
+
+def whole(help: str, low: int, high: int) -> Option:
+    return Option(help, bounds=(low, high), kind=int)
+
+
+def flag(help: str) -> Option:
+    return Option(help, kind=bool)
+
+
+def checked(help: str, check: Callable[[str], object]) -> Option:
+    return Option(help, check=check)
+
+
+def split(typed: str) -> list[str]:
+    return [part.strip() for part in typed.replace(";", ",").split(",") if part.strip()]
+
+
+def pick(typed: str, allowed: Iterable[str]) -> tuple[str, ...]:
+    """Words from a fixed list, separated by commas or by `e`."""
+    known = {fold(word): word for word in allowed}
+    words = split(fold(typed).replace(" e ", ","))
+    if unknown := [word for word in words if word not in known]:
+        options = listing(known.values(), "ou")
+        raise Refusal(f"Não conheço “{shorten(unknown[0], 40)}”. Pode ser {options}.")
+    return tuple(known[word] for word in words)
+
+
+class SheetForm(ABC, Generic[S]):
+    """One system's sheet, to and from values. A value left out takes its default."""
+
+    options: ClassVar[Mapping[str, Option]]
+    not_edited: ClassVar[tuple[str, ...]] = ()  # these change through the parts' command
+    file_only: ClassVar[Mapping[str, Option]] = {}
+    parts: ClassVar[str]  # the column that lists powers or weapons
+    part_options: ClassVar[Mapping[str, Option]]
+
+    @property
+    def columns(self) -> dict[str, Option]:
+        return {**self.options, **self.file_only}
+
+    @abstractmethod
+    def values(self, sheet: S) -> Values: ...
+
+    @abstractmethod
+    def build(self, values: Values) -> S: ...
+
+    @abstractmethod
+    def show(self, sheet: S) -> str:
+        """Markup."""
+
+
+def distinct(parts: list[Any], what: str) -> tuple[Any, ...]:
+    if len(parts) > MAX_PARTS:
+        raise Refusal(f"Uma ficha tem no máximo {MAX_PARTS} {what}.")
+    if len({fold(part.name) for part in parts}) < len(parts):
+        raise Refusal(f"Há nomes repetidos na lista de {what}.")
+    return tuple(parts)

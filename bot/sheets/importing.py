@@ -1,0 +1,149 @@
+"""Rows into sheets: all of them, or a list of every fault with its row and column."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.core.option_line import read_line
+from bot.core.options import Option
+from bot.sheets.form import SheetForm, Values
+from bot.sheets.forms import FORMS
+from bot.sheets.reading import Pairs, Reading, Source, Uncalculated, column_name
+from bot.storage.sheets import NamedSheet, StoredSheet
+from rules.names import clean_name, fold, listing
+from rules.refusal import Refusal
+from rules.systems import SYSTEMS
+
+SYSTEM = Option("", {key: system.title for key, system in SYSTEMS.items()}, name="sistema")
+NAME = Option("", check=clean_name, name="nome")
+MOST_FAULTS = 15
+
+
+class Faults(Refusal):
+    def __init__(self, faults: list[str]) -> None:
+        more = [f"… e mais {len(faults) - MOST_FAULTS}."] * (len(faults) > MOST_FAULTS)
+        lines = ["Não importei nada. Corrija e envie de novo:", *faults[:MOST_FAULTS], *more]
+        super().__init__("\n".join(lines))
+
+
+@dataclass
+class Import:
+    new: list[NamedSheet] = field(default_factory=list)
+    changed: dict[int, NamedSheet] = field(default_factory=dict)
+    unchanged: list[str] = field(default_factory=list)
+    bare: list[str] = field(default_factory=list)  # rows with nothing but a name
+    ignored: dict[str, None] = field(default_factory=dict)
+
+
+def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
+    """A sheet that exists keeps whatever the file has no column for."""
+    result, faults = Import(ignored=dict(reading.ignored)), list[str]()
+    stored = {(each.system, fold(each.name)): each for each in existing}
+    seen: dict[tuple[str, str], str] = {}
+    for source in reading.rows:
+        row = _Row(source, faults)
+        system, name = row.system(), row.name()
+        if not system:
+            continue
+        form, key = FORMS[system], (system, fold(name or ""))
+        old = stored.get(key)
+        sheet = row.sheet(form, form.values(old.sheet) if old else {})
+        if name and seen.setdefault(key, source.place) != source.place:
+            row.fault("nome", f"{name} já apareceu na {seen[key]}.")
+        result.ignored |= {
+            f"{column} (não existe em {SYSTEMS[system].title})": None
+            for column in row.foreign(form)
+        }
+        if name and sheet and not old:
+            result.new.append(NamedSheet(system, name, sheet))
+            result.bare += [name] * (row.filled <= {"nome", "sistema"})
+        elif name and old and (sheet, name) != (old.sheet, old.name):
+            result.changed[old.id] = NamedSheet(system, name, sheet)
+        elif name:
+            result.unchanged.append(name)
+    if faults:
+        raise Faults(faults)
+    return result
+
+
+class _Row:
+    def __init__(self, source: Source, faults: list[str]) -> None:
+        self.place, self.cells, self.faults = source.place, source.cells, faults
+        self.filled = {column for column, cell in self.cells.items() if cell is not None}
+
+    def fault(self, column: str, cause: object) -> None:
+        self.faults.append(f"• {self.place[0].upper()}{self.place[1:]}, coluna {column}: {cause}")
+
+    def cell(self, option: Option) -> Any:
+        try:
+            return _value(option, self.cells[option.name])
+        except Refusal as cause:
+            self.fault(option.name, cause)
+            return None
+
+    def name(self) -> str | None:
+        if "nome" not in self.filled:
+            self.fault("nome", "falta o nome.")
+        elif fold(name := self.cell(NAME) or "") == "total":
+            self.fault("nome", "parece uma linha de soma, e não uma ficha. Apague-a.")
+        elif name:
+            return clean_name(name)
+        return None
+
+    def system(self) -> str | None:
+        if "sistema" in self.filled:
+            system: str | None = self.cell(SYSTEM)
+            return system
+        for columns in self.filled, set(self.cells):
+            fitting = [key for key, form in FORMS.items() if columns <= _columns_of(form)]
+            if len(fitting) == 1:
+                return fitting[0]
+        self.fault("sistema", f"as colunas não bastam para saber. Escreva {listing(FORMS, 'ou')}.")
+        return None
+
+    def foreign(self, form: SheetForm[Any]) -> list[str]:
+        return sorted(self.filled - _columns_of(form))
+
+    def sheet(self, form: SheetForm[Any], kept: Values) -> Any:
+        before = len(self.faults)
+        values = {name: value for name, value in kept.items() if name not in self.cells}
+        values |= {n: self.cell(option) for n, option in form.columns.items() if n in self.filled}
+        try:
+            if form.parts in self.filled:
+                values[form.parts] = _parts(form, self.cells[form.parts])
+            return form.build(values) if len(self.faults) == before else None
+        except Refusal as cause:
+            self.fault(form.parts, cause)
+            return None
+
+
+def _columns_of(form: SheetForm[Any]) -> set[str]:
+    return {"sistema", "nome", form.parts, *form.columns}
+
+
+def _value(option: Option, cell: Any) -> Any:
+    if isinstance(cell, Uncalculated):
+        raise Refusal("a fórmula foi salva sem o resultado. Abra a planilha e salve de novo.")
+    if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
+        cell = ", ".join(cell)
+    if isinstance(cell, list | Pairs):
+        raise Refusal("aqui vai um valor só, e não uma lista.")
+    return option.read(cell.strip() if isinstance(cell, str) else cell)
+
+
+def _parts(form: SheetForm[Any], cell: Any) -> list[Values]:
+    """In a spreadsheet, one to a line and written as in the command; in JSON, a list."""
+    options, parts = {"nome": NAME, **form.part_options}, []
+    listed = cell if isinstance(cell, list) else [cell]
+    for each in (
+        [line for line in cell.splitlines() if line.strip()] if isinstance(cell, str) else listed
+    ):
+        if isinstance(each, Pairs):
+            given = {column_name(key): value for key, value in each.items if value is not None}
+        else:
+            given = read_line(each, options) if isinstance(each, str) else {}
+        if "nome" not in given or not given.keys() <= options.keys():
+            raise Refusal(
+                f"cada item leva nome, e pode levar {listing(form.part_options, most=20)}."
+            )
+        parts.append({name: _value(options[name], value) for name, value in given.items()})
+    return parts

@@ -1,0 +1,118 @@
+"""A backup is a SQLite file, whichever database it was taken from or is restored into."""
+
+import logging
+import os
+import tempfile
+from contextlib import aclosing
+from datetime import datetime
+from pathlib import Path
+
+from sqlalchemy import MetaData, Table, delete, func, insert, select
+
+from bot.problem import HostProblem
+from bot.storage import migrate, tables
+from bot.storage.database import Database, Tx, lock
+
+BATCH = 500
+log = logging.getLogger(__name__)
+
+
+async def prepare(database: Database, folder: Path, scripts: Path = migrate.SCRIPTS) -> None:
+    """What every start does: migrate, with a backup first."""
+
+    async def back_up(revision: str) -> None:
+        await safety_copy(database, folder, f"antes-de-migrar-{revision}")
+
+    await migrate.migrate(database, back_up, scripts)
+
+
+async def safety_copy(database: Database, folder: Path, why: str) -> Path:
+    target = folder / f"{datetime.now().astimezone():%Y%m%d-%H%M%S-%f}-{why}.db"
+    await backup(database, target)
+    log.info("Backup salvo em %s.", target)
+    return target
+
+
+async def backup(database: Database, target: Path) -> None:
+    if target.exists():
+        raise HostProblem(f"{target} já existe. Escolha outro nome para o backup.")
+    if database.file and not database.file.is_file():
+        raise HostProblem(f"Não há banco de dados em {database.file}. Confira DATABASE_URL.")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    # Its own connection, since a migration holds the usual one while it waits for this.
+    async with aclosing(Database(database.url)) as source, source.transaction() as tx:
+        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+            partial = Path(scratch, "backup.db")
+            if source.is_sqlite:
+                await tx.exec_driver_sql("VACUUM INTO ?", (str(partial),))
+            else:
+                await _dump(tx, partial)
+            partial.chmod(0o600)  # it holds the seeds of open fights
+            with partial.open("rb+") as written:
+                os.fsync(written.fileno())
+            partial.rename(target)
+
+
+async def _dump(source: Tx, path: Path) -> None:
+    """The schema is built by the migrations, up to the revision that the source is at."""
+    await source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+    revision = await migrate.stored_revision(source)
+    if revision is None:
+        raise HostProblem("Esse banco de dados ainda está vazio. Confira DATABASE_URL.")
+    async with aclosing(Database.in_file(path)) as copy, copy.transaction() as target:
+        await migrate.upgrade(target, revision)
+        schema = MetaData()
+        await target.run_sync(schema.reflect)
+        for table in schema.sorted_tables:
+            if table.name != "alembic_version":
+                await _copy(source, target, table)
+
+
+async def restore(database: Database, path: Path, folder: Path, *, replace: bool) -> Path | None:
+    """Returns where the data that it replaced was saved, if there was any."""
+    if not path.is_file():
+        raise HostProblem(f"Não encontrei o backup {path}.")
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch, "backup.db")  # an older backup is migrated here, not in place
+        await backup(Database.in_file(path), copy)
+        async with aclosing(Database.in_file(copy)) as source:
+            async with source.transaction() as tx:
+                if await migrate.stored_revision(tx) is None:
+                    raise HostProblem(f"{path} não é um backup do Escaramuça.")
+            await migrate.migrate(source, None)
+            await prepare(database, folder)
+            return await _replace(source, database, folder, replace=replace)
+
+
+async def _replace(
+    source: Database, database: Database, folder: Path, *, replace: bool
+) -> Path | None:
+    ordered, saved = tables.metadata.sorted_tables, None
+    async with source.transaction() as origin, database.transaction() as target:
+        await lock(target, migrate.MIGRATION_LOCK)
+        kept = (tables.fights, tables.sheets, tables.servers, tables.rolls)
+        if any([await target.scalar(select(func.count()).select_from(table)) for table in kept]):
+            if not replace:
+                raise HostProblem(
+                    "O banco de dados atual já tem dados, e nada foi alterado. "
+                    "Para trocá-los pelos do backup, repita com --substituir."
+                )
+            saved = await safety_copy(database, folder, "antes-de-restaurar")
+        for table in reversed(ordered):
+            await target.execute(delete(table))
+        for table in ordered:
+            await _copy(origin, target, table)
+        if not database.is_sqlite:
+            for table in (tables.fights, tables.sheets):
+                sequence = func.pg_get_serial_sequence(table.name, "id")
+                top = select(func.max(table.c.id)).scalar_subquery()
+                await target.scalar(
+                    select(func.setval(sequence, func.greatest(top, func.nextval(sequence))))
+                )
+    return saved
+
+
+async def _copy(source: Tx, target: Tx, table: Table) -> None:
+    async with source.stream(select(table)) as rows:
+        async for batch in rows.mappings().partitions(BATCH):
+            await target.execute(insert(table), [dict(row) for row in batch])

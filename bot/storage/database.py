@@ -1,0 +1,122 @@
+"""The connection, and the few ways in which it fails."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, BigInteger, event, exc, func, literal, make_url, select
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from bot.problem import HostProblem
+
+Tx = AsyncConnection
+DRIVERS = {
+    "sqlite": "sqlite+aiosqlite",
+    "postgres": "postgresql+asyncpg",
+    "postgresql": "postgresql+asyncpg",
+}
+LOCK_WAIT = 4
+QUEUE_WAIT = 10
+
+
+class Conflict(Exception):
+    """Another writer got there first. Nothing was saved, and the command can run again."""
+
+
+class Repeated(Exception):
+    """This very event has already been applied."""
+
+
+class Unavailable(Exception):
+    """The database is locked, full or gone. The message says which, in pt-BR."""
+
+
+class Database:
+    def __init__(self, address: str | URL) -> None:
+        try:
+            url = make_url(address)
+            self.url = url.set(drivername=DRIVERS[url.get_backend_name()])
+        except (exc.ArgumentError, KeyError, ValueError):
+            raise HostProblem(
+                "DATABASE_URL precisa ser como sqlite+aiosqlite:///escaramuca.db ou "
+                "postgresql+asyncpg://usuario:senha@servidor/banco."
+            ) from None
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        # SQLite has one writer anyway, and a queue in the pool is fairer than its retry loop.
+        sqlite = {"pool_size": 1, "connect_args": {"timeout": LOCK_WAIT}}
+        postgres = {
+            "pool_size": 8,
+            "pool_pre_ping": True,
+            "connect_args": {
+                "timeout": LOCK_WAIT,
+                "server_settings": {"lock_timeout": f"{LOCK_WAIT}s"},
+            },
+        }
+        if self.is_sqlite and self.url.database in (None, "", ":memory:"):
+            raise HostProblem("DATABASE_URL precisa apontar para um arquivo, ou nada fica salvo.")
+        try:
+            self.engine = create_async_engine(
+                self.url,
+                max_overflow=0,
+                pool_timeout=QUEUE_WAIT,
+                hide_parameters=True,
+                **(sqlite if self.is_sqlite else postgres),
+            )
+        except ModuleNotFoundError:
+            raise HostProblem(
+                'Para usar PostgreSQL, instale o extra: pip install ".[postgres]".'
+            ) from None
+        if self.is_sqlite:
+            event.listen(self.engine.sync_engine, "connect", _make_durable)
+
+    @classmethod
+    def in_file(cls, path: Path) -> "Database":
+        return cls(URL.create("sqlite", database=str(path)))
+
+    @property
+    def file(self) -> Path | None:
+        return Path(self.url.database or "") if self.is_sqlite else None
+
+    @asynccontextmanager
+    async def transaction(self) -> AsyncIterator[Tx]:
+        try:
+            async with self.engine.begin() as tx:
+                yield tx
+        except exc.IntegrityError as error:
+            raise Conflict from error
+        except exc.ProgrammingError:
+            raise
+        except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+            raise Unavailable(_cause(error)) from error
+
+    async def aclose(self) -> None:
+        await self.engine.dispose()
+
+
+async def lock(tx: Tx, key: int) -> None:
+    """Keeps other processes out until the transaction ends. On SQLite it must come first."""
+    if tx.dialect.name == "sqlite":
+        await tx.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        await tx.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))
+
+
+def _make_durable(connection: Any, _: object) -> None:
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA synchronous = FULL")
+    cursor.execute("PRAGMA foreign_keys = ON")
+    cursor.close()
+
+
+def _cause(error: Exception) -> str:
+    text = str(getattr(error, "orig", error)).lower()
+    if isinstance(error, exc.TimeoutError) or "lock" in text:
+        return "o banco de dados está ocupado"
+    if "full" in text or "no space" in text or "disk i/o" in text:
+        return "o disco da máquina do bot está cheio ou com defeito"
+    if "not a database" in text or "malformed" in text:
+        return "o arquivo não é um banco de dados, ou está corrompido"
+    if "readonly" in text or "unable to open" in text:
+        return "a pasta do banco de dados não existe ou não aceita escrita"
+    return "o banco de dados está fora do ar ou recusou o acesso"

@@ -1,0 +1,203 @@
+"""Fights, and the entries that each one is made of."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, Any
+
+from pydantic import PlainSerializer, PlainValidator
+from sqlalchemy import Row, and_, bindparam, func, insert, select, update
+
+from bot.storage import codec
+from bot.storage.database import Conflict, Tx
+from bot.storage.tables import entries, fights
+from rules.clocks import next_alarm
+from rules.events import Event
+from rules.fight import AnyFight, Demand, Person
+from rules.system import System
+from rules.systems import SYSTEMS
+
+StoredEvent = Annotated[Event, PlainValidator(codec.untag), PlainSerializer(codec.tag)]
+
+
+@dataclass
+class Action:
+    """Who did what, and what came of it. Field names are a stored format."""
+
+    id: str
+    at: float
+    person: Person | None  # None: a deadline
+    person_name: str
+    command: str
+    events: list[StoredEvent]
+    seed: int = 0  # which of the fight's seeds
+    first_die: int = 0
+    dice: list[tuple[int, int]] = field(default_factory=list)
+    fresh: list[Demand] = field(default_factory=list)
+    notify: list[Person] = field(default_factory=list)
+    illustrated: bool = False
+
+
+@dataclass
+class Entry:
+    fight_id: int
+    number: int
+    undoable: int
+    action: Action
+    fight: AnyFight  # as the action left it
+
+
+@dataclass
+class Record:
+    """A fight as it stands."""
+
+    id: int
+    guild_id: int
+    channel_id: int
+    revision: int
+    undoable: int
+    seeds: list[str]
+    dice_count: int
+    fight: AnyFight
+    unreachable: bool = False
+    panel_id: int | None = None
+    panel_pinned: bool = False
+    pin_refused: bool = False
+
+    @property
+    def system(self) -> System[Any]:
+        return SYSTEMS[self.fight.system]
+
+
+_f, _e = fights.c, entries.c
+_CURRENT = select(fights, _e.undoable, _e.format, _e.state).join(
+    entries, and_(_e.fight_id == _f.id, _e.number == _f.revision)
+)
+_LATEST = _CURRENT.where(_f.channel_id == bindparam("channel")).order_by(_f.id.desc()).limit(1)
+_BY_ID = _CURRENT.where(_f.id == bindparam("fight"))
+_ADD_ENTRY = insert(entries)
+_ADVANCE = (
+    update(fights)
+    .where(_f.id == bindparam("fight"), _f.revision == bindparam("expected"))
+    .values(panel_at=func.coalesce(_f.panel_at, bindparam("panel_due")))
+)
+
+
+def _record(row: Row[Any]) -> Record:
+    fight = codec.unpack(SYSTEMS[row.system].fight_type, row.state, row.format)
+    return Record(
+        row.id,
+        row.guild_id,
+        row.channel_id,
+        row.revision,
+        row.undoable,
+        row.seeds.split(),
+        row.dice_count,
+        fight,
+        row.unreachable,
+        row.panel_id,
+        row.panel_pinned,
+        row.pin_refused,
+    )
+
+
+async def latest(tx: Tx, channel_id: int) -> Record | None:
+    """The channel's open fight, else its last."""
+    row = (await tx.execute(_LATEST, {"channel": channel_id})).first()
+    return _record(row) if row else None
+
+
+async def by_id(tx: Tx, fight_id: int) -> Record | None:
+    row = (await tx.execute(_BY_ID, {"fight": fight_id})).first()
+    return _record(row) if row else None
+
+
+async def ids_in(tx: Tx, guild_id: int) -> list[int]:
+    return list(await tx.scalars(select(_f.id).where(_f.guild_id == guild_id).order_by(_f.id)))
+
+
+def _live(guild_id: int) -> Any:
+    return and_(_f.guild_id == guild_id, _f.open_channel_id.is_not(None), ~_f.unreachable)
+
+
+async def count_open(tx: Tx, guild_id: int) -> int:
+    return await tx.scalar(select(func.count()).where(_live(guild_id))) or 0
+
+
+async def awaiting(tx: Tx, guild_id: int, person: Person, most: int) -> tuple[list[Record], int]:
+    """The most urgent of the fights that wait for a person, and how many there are."""
+    waits = and_(_live(guild_id), _f.awaited.contains(f"\n{person}\n", autoescape=True))
+    query = _CURRENT.where(waits).order_by(_f.alarm_at.nulls_last(), _f.id).limit(most)
+    records = [_record(row) for row in await tx.execute(query)]
+    return records, await tx.scalar(select(func.count()).where(waits)) or 0
+
+
+async def create(tx: Tx, guild_id: int, channel_id: int, fight: AnyFight, seed: str) -> Record:
+    row = insert(fights).values(
+        guild_id=guild_id,
+        channel_id=channel_id,
+        open_channel_id=channel_id,
+        system=fight.system,
+        revision=0,
+        seeds=seed,
+        dice_count=0,
+        awaited="",
+    )
+    fight_id = (await tx.execute(row.returning(_f.id))).scalar_one()
+    return Record(fight_id, guild_id, channel_id, 0, 0, [seed], 0, fight)
+
+
+async def append(
+    tx: Tx,
+    record: Record,
+    entry: Entry,
+    demands: list[Demand],
+    *,
+    announce_at: float | None,
+    panel_at: float,
+) -> None:
+    """The revision check makes a lost update impossible, across processes too."""
+    advanced = await tx.execute(
+        _ADVANCE,
+        {
+            "fight": record.id,
+            "expected": record.revision,
+            "revision": entry.number,
+            "open_channel_id": None if entry.fight.closed else record.channel_id,
+            "seeds": " ".join(record.seeds),
+            "dice_count": record.dice_count + len(entry.action.dice),
+            "awaited": "\n".join(["", *{demand.person for demand in demands}, ""]),
+            "alarm_at": next_alarm(entry.fight),
+            "unreachable": False,
+            "panel_due": panel_at,
+        },
+    )
+    if not advanced.rowcount:
+        raise Conflict
+    await tx.execute(
+        _ADD_ENTRY,
+        {
+            "fight_id": record.id,
+            "number": entry.number,
+            "action_id": entry.action.id,
+            "undoable": entry.undoable,
+            "format": codec.FORMAT,
+            "announce_at": announce_at,
+            "attempts": 0,
+            "body": codec.pack(entry.action),
+            "state": codec.pack(entry.fight),
+        },
+    )
+
+
+async def read_packed(tx: Tx, fight_id: int, first: int, last: int) -> list[Row[Any]]:
+    query = select(entries).where(_e.fight_id == fight_id, _e.number.between(first, last))
+    return list(await tx.execute(query.order_by(_e.number)))
+
+
+def unpack_entry(record: Record, row: Row[Any]) -> Entry:
+    action = codec.unpack(Action, row.body, row.format)
+    fight = codec.unpack(record.system.fight_type, row.state, row.format)
+    return Entry(record.id, row.number, row.undoable, action, fight)
+
+
+async def read(tx: Tx, record: Record, first: int, last: int) -> list[Entry]:
+    return [unpack_entry(record, row) for row in await read_packed(tx, record.id, first, last)]

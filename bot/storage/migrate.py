@@ -1,0 +1,61 @@
+"""Brings a database to this release's schema: once, whole, and after a backup."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from alembic import command
+from alembic.config import Config
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, inspect, text
+
+import migrations
+from bot.problem import HostProblem
+from bot.storage.database import Database, Tx, lock
+
+SCRIPTS = Path(migrations.__file__).parent
+MIGRATION_LOCK = -1  # no server has this id
+log = logging.getLogger(__name__)
+
+
+async def stored_revision(tx: Tx) -> str | None:
+    if not await tx.run_sync(lambda sync: inspect(sync).has_table("alembic_version")):
+        return None
+    return (await tx.execute(text("SELECT version_num FROM alembic_version"))).scalar()
+
+
+async def migrate(
+    database: Database, back_up: Callable[[str], Awaitable[None]] | None, scripts: Path = SCRIPTS
+) -> None:
+    directory = ScriptDirectory(str(scripts))
+    known = [script.revision for script in directory.walk_revisions()]
+    async with database.transaction() as tx:
+        revision = await stored_revision(tx)
+        if revision and revision not in known:
+            raise HostProblem(
+                "Este banco de dados vem de uma versão mais nova do Escaramuça, e não foi "
+                "alterado. Atualize o bot, ou restaure um backup desta versão."
+            )
+        if database.is_sqlite:
+            await tx.exec_driver_sql("PRAGMA journal_mode = WAL")
+    if revision == known[0]:
+        return
+    async with database.transaction() as tx:
+        if not database.is_sqlite:
+            await tx.exec_driver_sql("SET LOCAL lock_timeout = 0")
+        await lock(tx, MIGRATION_LOCK)
+        revision = await stored_revision(tx)  # another process may have done it meanwhile
+        if revision != known[0]:
+            if revision and back_up:
+                await back_up(revision)
+            await upgrade(tx, "head", scripts)
+            log.info("Banco de dados atualizado para a versão %s.", known[0])
+
+
+async def upgrade(tx: Tx, revision: str, scripts: Path = SCRIPTS) -> None:
+    def run(connection: Connection) -> None:
+        config = Config(attributes={"connection": connection})
+        config.set_main_option("script_location", str(scripts).replace("%", "%%"))
+        command.upgrade(config, revision)
+
+    await tx.run_sync(run)

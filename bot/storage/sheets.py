@@ -1,0 +1,73 @@
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from sqlalchemy import Row, delete, insert, select, update
+
+from bot.storage import codec
+from bot.storage.database import Tx
+from bot.storage.tables import sheets
+from rules.fight import Person
+from rules.names import fold
+from rules.systems import SYSTEMS
+
+_s = sheets.c
+
+
+class StoredSheet:
+    """Unpacked only when it is read, since most commands want one sheet out of many names."""
+
+    def __init__(self, row: Row[Any]) -> None:
+        self.id: int = row.id
+        self.owner: Person = row.owner
+        self.system: str = row.system
+        self.name: str = row.name
+        self.in_use: bool = row.in_use
+        self._row = row
+
+    @cached_property
+    def sheet(self) -> Any:
+        return codec.unpack(SYSTEMS[self.system].sheet_type, self._row.data, self._row.format)
+
+
+@dataclass(frozen=True)
+class NamedSheet:
+    system: str
+    name: str
+    sheet: Any
+
+
+async def owned(tx: Tx, guild_id: int, owner: Person | None) -> list[StoredSheet]:
+    """With no owner, every sheet in the server."""
+    query = select(sheets).where(_s.guild_id == guild_id).order_by(_s.key, _s.system)
+    rows = await tx.execute(query.where(_s.owner == owner) if owner else query)
+    return [StoredSheet(row) for row in rows]
+
+
+async def for_update(tx: Tx, ids: Iterable[int]) -> list[StoredSheet]:
+    query = select(sheets).where(_s.id.in_(ids)).order_by(_s.id).with_for_update()
+    return [StoredSheet(row) for row in await tx.execute(query)]
+
+
+def _columns(name: str, sheet: Any) -> dict[str, Any]:
+    return {"name": name, "key": fold(name), "format": codec.FORMAT, "data": codec.pack(sheet)}
+
+
+async def add(tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet]) -> None:
+    if new:
+        rows = [{"system": each.system, **_columns(each.name, each.sheet)} for each in new]
+        await tx.execute(insert(sheets).values(guild_id=guild_id, owner=owner), rows)
+
+
+async def save(tx: Tx, sheet_id: int, name: str, sheet: Any) -> None:
+    await tx.execute(update(sheets).where(_s.id == sheet_id).values(_columns(name, sheet)))
+
+
+async def use(tx: Tx, guild_id: int, chosen: StoredSheet) -> None:
+    alike = _s.guild_id == guild_id, _s.owner == chosen.owner, _s.system == chosen.system
+    await tx.execute(update(sheets).where(*alike).values(in_use=_s.id == chosen.id))
+
+
+async def remove(tx: Tx, ids: Iterable[int]) -> None:
+    await tx.execute(delete(sheets).where(_s.id.in_(ids)))

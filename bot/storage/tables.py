@@ -1,0 +1,125 @@
+"""The schema. Every change here needs a migration; a test compares the two."""
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData()
+
+
+def _when_set(table: str, column: str) -> Index:
+    """Sweeps read these, and so cost what is due, however many fights there are."""
+    pending = text(f"{column} IS NOT NULL")
+    return Index(f"{table}_{column}", column, sqlite_where=pending, postgresql_where=pending)
+
+
+fights = Table(
+    "fights",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("channel_id", BigInteger, nullable=False),
+    Column("open_channel_id", BigInteger),  # null once closed
+    Column("system", Text, nullable=False),
+    Column("revision", Integer, nullable=False),
+    # Seeds and the dice counter stand outside the snapshots, where undo cannot rewind them.
+    Column("seeds", Text, nullable=False),
+    Column("dice_count", BigInteger, nullable=False),
+    Column("awaited", Text, nullable=False),
+    Column("alarm_at", Double),
+    Column("unreachable", Boolean, nullable=False, default=False),
+    Column("panel_at", Double),
+    Column("panel_id", BigInteger),
+    Column("panel_pinned", Boolean, nullable=False, default=False),
+    Column("pin_refused", Boolean, nullable=False, default=False),
+    UniqueConstraint("open_channel_id", name="fights_one_open_per_channel"),
+    Index("fights_channel", "channel_id", "id"),
+    Index("fights_guild", "guild_id", "open_channel_id"),
+    _when_set("fights", "alarm_at"),
+    _when_set("fights", "panel_at"),
+    sqlite_autoincrement=True,  # buttons carry the id, so it is never given out again
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    Column("fight_id", ForeignKey("fights.id", name="entries_fight"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("action_id", Text, nullable=False),
+    Column("undoable", Integer, nullable=False),  # the entry that an undo would take back, or 0
+    Column("format", Integer, nullable=False),
+    Column("announce_at", Double),  # null once it has reached the channel
+    Column("attempts", Integer, nullable=False),
+    Column("body", LargeBinary, nullable=False),
+    Column("state", LargeBinary, nullable=False),
+    UniqueConstraint("action_id", name="entries_action_once"),
+    _when_set("entries", "announce_at"),
+)
+
+sheets = Table(
+    "sheets",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("owner", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("key", Text, nullable=False),
+    Column("name", Text, nullable=False),
+    Column("in_use", Boolean, nullable=False, default=False),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+    UniqueConstraint("guild_id", "owner", "system", "key", name="sheets_name_once"),
+    sqlite_autoincrement=True,
+)
+
+servers = Table(
+    "servers",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+rolls = Table(
+    "rolls",
+    metadata,
+    Column("action_id", Text, primary_key=True),
+    Column("guild_id", BigInteger, nullable=False),
+    Column("person", Text, nullable=False),
+    Column("fight_id", Integer),
+    Column("notation", Text, nullable=False),
+    Column("secret_faces", Text),
+    Column("revealed", Boolean, nullable=False, default=False),
+    Index("rolls_guild", "guild_id"),
+)
+
+# Commands that change something outside a fight, so that a repeated event counts once.
+receipts = Table(
+    "receipts",
+    metadata,
+    Column("action_id", Text, primary_key=True),
+    Column("at", Double, nullable=False),
+    Index("receipts_at", "at"),
+)
+
+# Each stretch of time in which a process was connected.
+uptimes = Table(
+    "uptimes",
+    metadata,
+    Column("shards", Text, primary_key=True),
+    Column("since", Double, primary_key=True),
+    Column("until", Double, nullable=False),
+    Column("online", Boolean, nullable=False),
+)

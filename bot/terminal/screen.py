@@ -1,0 +1,70 @@
+"""Cards on a terminal. It is also the channel that the background work speaks in."""
+
+import itertools
+import unicodedata
+from collections import deque
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.views.card import Button, Card, File, Menu
+from bot.views.markup import spans
+
+STYLES = {"bold": "bold", "strike": "strike", "code": "cyan"}
+REMEMBERED_CONTROLS = 500
+
+
+class Screen:
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self.controls: deque[tuple[int, Button | Menu]] = deque(maxlen=REMEMBERED_CONTROLS)
+
+    def say(self, text: str, style: str = "") -> None:
+        self.console.print(Text(_printable(text), style), soft_wrap=True)
+
+    def show(self, channel_id: int, card: Card, viewer: str = "") -> None:
+        if card.private:
+            self.say(f"(só para {viewer})", "dim")
+        if card.title:
+            self.say(f"── {card.title} ──", "bold yellow")
+        self._markup(card.body)
+        if card.picture:
+            self.say(card.picture.as_text())
+        self._markup(card.lead)
+        for row in card.rows:
+            if isinstance(row, Menu):
+                self.say(f"[{row.label}] {' | '.join(label for label, _ in row.choices)}", "green")
+            else:
+                self.say(" ".join(f"[{button.label}]" for button in row), "green")
+        offered = [c for row in card.rows for c in ([row] if isinstance(row, Menu) else row)]
+        self.controls.extendleft((channel_id, control) for control in reversed(offered))
+        for file in card.files:
+            self.say(f"Arquivo salvo em {_save(file)}")
+        self.say("")
+
+    def _markup(self, markup: str) -> None:
+        text = Text()
+        for span in spans(markup):
+            unstyled = span.text and "strike" in span.styles and not self.console.is_terminal
+            shown = f"({span.text})" if unstyled else span.text
+            text.append(_printable(shown), " ".join(STYLES[style] for style in span.styles))
+        if markup:
+            self.console.print(text, soft_wrap=True)
+
+    async def send(self, channel_id: int, card: Card, nonce: str) -> int:
+        self.show(channel_id, card)
+        return 0
+
+
+def _printable(text: str) -> str:
+    """Players' text must not carry escape sequences to the terminal."""
+    return "".join(c for c in text if c in "\n\t" or unicodedata.category(c) != "Cc")
+
+
+def _save(file: File) -> Path:
+    first = Path(file.name)
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in itertools.count(2))
+    path = next(each for each in itertools.chain([first], numbered) if not each.exists())
+    path.write_bytes(file.data)
+    return path

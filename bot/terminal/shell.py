@@ -1,0 +1,79 @@
+"""Reads lines, typed or piped, until they end."""
+
+import asyncio
+import sys
+from collections.abc import AsyncIterator
+
+from prompt_toolkit import PromptSession
+from rich.console import Console
+
+from bot.core.app import App
+from bot.storage import fights
+from bot.terminal.completion import TableCompleter
+from bot.terminal.samples import SAMPLES
+from bot.terminal.screen import Screen
+from bot.terminal.table import Table
+from rules.names import fold
+
+WELCOME = """\
+Escaramuça, na mesa. Escreva quem fala e o comando; Tab completa.
+  ana: /ataque alvo:Bia      um comando (veja /ajuda)
+  bia: [Esquivar]            um botão; num menu, ana: [Alvo] Bia
+  exemplo, exemplo cronicas  um combate pronto
+  canal NOME                 cada canal tem o seu combate
+  sair                       tudo fica salvo
+"""
+
+
+async def sit(app: App) -> None:
+    table, typed = Table(app, Screen(Console(highlight=False))), sys.stdin.isatty()
+    if typed:
+        table.screen.say(WELCOME)
+        await (
+            table.play("/combate status")
+            if await _has_open_fight(table)
+            else sample(table, "forum")
+        )
+    async for line in _typed(table) if typed else _piped():
+        match fold(line).split():
+            case ["sair"]:
+                break
+            case ["exemplo", *system] if (key := "".join(system) or "forum") in SAMPLES:
+                await sample(table, key)
+            case ["canal", *name] if name:
+                table.channel = " ".join(name)
+            case [first, *_] if not first.startswith("#"):
+                await table.play(line.strip())
+
+
+async def sample(table: Table, system: str) -> None:
+    lines, suggestion = SAMPLES[system]
+    table.channel = f"exemplo-{system}"
+    if await _has_open_fight(table):
+        await table.play("mestre: /combate status")
+        return
+    *setup, start = lines.splitlines()
+    for line in setup:
+        await table.play(line, quietly=True)
+    await table.play(start)
+    table.screen.say(f"Experimente:  {suggestion}\n", "bold")
+
+
+async def _has_open_fight(table: Table) -> bool:
+    async with table.app.database.transaction() as tx:
+        record = await fights.latest(tx, table.channel_id)
+    return record is not None and not record.fight.closed
+
+
+async def _typed(table: Table) -> AsyncIterator[str]:
+    session: PromptSession[str] = PromptSession(completer=TableCompleter(table))
+    while True:
+        try:
+            yield await session.prompt_async(f"#{table.channel} {table.person}> ")
+        except (EOFError, KeyboardInterrupt):
+            return
+
+
+async def _piped() -> AsyncIterator[str]:
+    while line := await asyncio.to_thread(sys.stdin.buffer.readline):
+        yield line.decode("utf-8-sig", "replace")

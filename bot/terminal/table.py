@@ -1,0 +1,132 @@
+"""Lines such as `ana: /ataque alvo:Bia` or `bia: [Esquivar]`, turned into requests."""
+
+import asyncio
+import os
+import re
+import secrets
+import zlib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from bot.core.app import App, refusal
+from bot.core.background import Background
+from bot.core.option_line import read_line
+from bot.core.registry import COMMANDS
+from bot.core.request import Caller, PersonId, Request, Upload
+from bot.storage.database import Unavailable
+from bot.storage.pending import TERMINAL_GUILD, EntryKey, Territory
+from bot.terminal.screen import Screen
+from bot.views.card import Link, Menu
+from rules.names import find_one, fold, listing
+from rules.refusal import Refusal
+
+NAME = r"[\w .'-]{1,32}?"
+LINE = re.compile(rf"(?:@?({NAME})\s*:\s*)?([/\[].*)", re.DOTALL)
+MANAGER = "admin"
+
+
+class _Choice(NamedTuple):
+    name: str
+    value: str
+
+
+def split_command(text: str) -> tuple[str, str]:
+    """The longest run of words that names a command, and what follows it."""
+    for count in (3, 2, 1):
+        words = text.removeprefix("/").split(None, count)
+        if (name := fold(" ".join(words[:count]))) in COMMANDS and len(words) >= count:
+            return name, "".join(words[count:])
+    first = fold(text[1:]).partition(" ")[0]
+    similar = [f"/{c.name}" for c in COMMANDS.values() if c.typed and c.name.split()[0] == first]
+    hint = f"Seria {listing(similar, 'ou', 20)}?" if similar else "Veja /ajuda tema:comandos."
+    raise Refusal(f"Não conheço esse comando. {hint}")
+
+
+class Table:
+    def __init__(self, app: App, screen: Screen) -> None:
+        self.app, self.screen = app, screen
+        self.background = Background(app.journal, Territory(terminal=True), screen)
+        self.person, self.channel = "mestre", "mesa"
+
+    @property
+    def channel_id(self) -> int:
+        return zlib.crc32(self.channel.encode())
+
+    def request(self, person: str, command: str, options: Any, link: Link | None = None) -> Request:
+        caller = Caller(person, person, manages_server=person == MANAGER, sets_rules=True)
+        return Request(
+            f"mesa-{secrets.token_hex(8)}",
+            TERMINAL_GUILD,
+            self.channel_id,
+            caller,
+            command,
+            options,
+            link,
+            self._progress,
+        )
+
+    async def _progress(self, text: str) -> None:
+        self.screen.say(text, "dim")
+
+    async def play(self, line: str, *, quietly: bool = False) -> None:
+        await self.catch_up()
+        try:
+            card = await self.app.handle(self._read(line))
+        except Refusal as reason:
+            card = refusal(str(reason))
+        if card and card.form:
+            card = refusal("Aqui não há formulário. Use /narrar texto:…, com \\n entre parágrafos.")
+        if card and not quietly:
+            self.screen.show(self.channel_id, card, self.person)
+        if card and card.entry:
+            self.background.courier.replied(EntryKey(*card.entry), delivered=True)
+        await self.catch_up()
+
+    async def catch_up(self) -> None:
+        """Deadlines and announcements are seen to around each line."""
+        try:
+            await self.background.courier.flush()
+            await self.background.timekeeper.note_presence(online=True)
+            await self.background.sweep()
+            await self.background.finish()
+        except Unavailable as cause:
+            self.screen.say(f"Prazos em espera: {cause}.", "dim")
+
+    def _read(self, line: str) -> Request:
+        match = LINE.fullmatch(line)
+        if not match:
+            raise Refusal("Escreva quem fala e o comando, como em ana: /ataque alvo:Bia")
+        self.person = fold(match[1] or self.person) or self.person
+        if match[2].startswith("["):
+            link = self._pressed(*match[2][1:].partition("]")[::2])
+            return self.request(self.person, link.command, link.options, link)
+        name, rest = split_command(match[2])
+        declared = COMMANDS[name].options
+        options = {
+            option: _typed(declared[option].kind, text) if option in declared else text
+            for option, text in read_line(rest, declared).items()
+        }
+        return self.request(self.person, name, options)
+
+    def _pressed(self, label: str, choice: str) -> Link:
+        here = (c for channel, c in self.screen.controls if channel == self.channel_id)
+        control = next((c for c in here if fold(label) in fold(c.label)), None)
+        if control is None:
+            raise Refusal("Não vi esse botão por aqui. /combate status mostra os seus.")
+        if not isinstance(control, Menu):
+            return control.link
+        picked = find_one(choice, [_Choice(*each) for each in control.choices], "opção")
+        return Link.read(control.link.code, picked.value.split("|"))
+
+
+def _typed(kind: Any, text: str) -> Any:
+    if kind is PersonId:
+        if not re.fullmatch(NAME, name := fold(text.removeprefix("@"))):
+            raise Refusal("Escreva o nome da pessoa como ele vem antes dos dois-pontos: ana.")
+        return name
+    if kind is not Upload:
+        return text.replace("\\n", "\n")
+    path = Path(text.removeprefix("@")).expanduser()
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        raise Refusal(f"Não encontrei, ou não posso ler, o arquivo {path}.")
+    return Upload(path.name, path.stat().st_size, lambda: asyncio.to_thread(path.read_bytes))

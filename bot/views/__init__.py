@@ -1,0 +1,1 @@
+"""All that players read, in pt-BR. Nothing here touches Discord or the database."""

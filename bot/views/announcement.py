@@ -1,0 +1,98 @@
+"""An entry as a card. It is made from what was stored, so that it can be made again."""
+
+from typing import Any
+
+from bot.storage.fights import Action, Entry
+from bot.views import story, turns
+from bot.views.card import Button, Card, Link
+from bot.views.markup import clip, count, mention, size
+from bot.views.presenter import Offer
+from bot.views.presenters import PRESENTERS
+from rules import events, rounds
+from rules.engine import Outcome
+from rules.fight import AnyFight, Person
+from rules.secrecy import Sight
+from rules.systems import SYSTEMS
+
+LONG_PROSE = 2000
+
+
+def heading(fight: AnyFight) -> str:
+    if fight.closed or not fight.round:
+        return f"{fight.name} · {'Encerrado' if fight.closed else 'Preparação'}"
+    return f"{fight.name} · {PRESENTERS[fight.system].stage(fight)}"
+
+
+def people_to_notify(outcome: Outcome[Any], actor: Person | None) -> list[Person]:
+    """Everybody awaited is named on each card, but pinged only when the move comes to them."""
+    awaited = [demand.person for demand in outcome.demands]
+    handed_over = (actor and actor not in awaited and outcome.fight.round) or any(
+        isinstance(event, events.Undone) for event in outcome.events
+    )
+    told = [
+        event.person
+        for event in outcome.events
+        if isinstance(event, events.Reminded | events.TimeGiven | events.Missed)
+    ]
+    called = awaited if handed_over else [demand.person for demand in outcome.fresh]
+    return list(dict.fromkeys(called + told))
+
+
+def announcement(entry: Entry, *, late: bool = False) -> Card:
+    fight, action = entry.fight, entry.action
+    system, presenter = SYSTEMS[fight.system], PRESENTERS[fight.system]
+    sight = Sight(system, fight)
+    key = entry.fight_id, entry.number
+    if isinstance(first := action.events[0], events.FreeRoll):
+        roll_id = None if first.revealed else action.id
+        return roll_card(story.free_roll(first), roll_id, action.person, entry=key)
+    demands = rounds.demands(system, fight)
+    lines = _prose_last_if_long(action, sight)
+    if hold_up := presenter.hold_up(sight.fight):
+        lines.append(hold_up)
+    if fight.closed:
+        rolled = count(action.first_die + len(action.dice), "dado rolado", "dados rolados")
+        lines.append(f"-# {rolled} em {count(entry.number, 'ação', 'ações')}.")
+    if late:
+        lines.append(f"-# Ação nº {entry.number}, anunciada com atraso: o combate já seguiu.")
+    lead = turns.who_is_next(sight.fight, demands)
+    missed = [mention(person) for person in action.notify if mention(person) not in lead]
+    return Card(
+        title=heading(fight),
+        body="\n".join(lines).strip(),
+        lead=clip(f"{lead}\n⌛ Prazo vencido: {' '.join(missed)}", 2000) if missed else lead,
+        notify=action.notify,
+        rows=turns.controls(Offer(fight, entry.fight_id, demands, action.fresh)),
+        tone="danger" if action.dice else "plain",
+        picture=presenter.picture(sight.fight) if action.illustrated else None,
+        entry=key,
+    )
+
+
+def _prose_last_if_long(action: Action, sight: Sight[Any]) -> list[str]:
+    """What overflows a message goes into a file, and that should not be the result."""
+    long = [e for e in action.events if isinstance(e, events.Prose) and size(e.text) > LONG_PROSE]
+    return story.tell([e for e in action.events if e not in long] + long, sight)
+
+
+def receipt(entry: Entry) -> Card:
+    """The private answer to a secret action."""
+    sight = Sight.of(SYSTEMS[entry.fight.system], entry.fight, entry.action.person)
+    secrets = [event for event in entry.action.events if isinstance(event, events.Secret)]
+    return Card(
+        title=heading(entry.fight), body="\n".join(story.tell(secrets, sight)), private=True
+    )
+
+
+def roll_card(
+    shown: str,
+    roll_id: str | None,
+    person: Person | None,
+    *,
+    secret: bool = False,
+    entry: tuple[int, int] | None = None,
+) -> Card:
+    buttons = [("Rolar de novo", "rolar de novo")] + [("Revelar", "revelar")] * secret
+    row = [Button(label, Link(name, {"rolagem": roll_id or ""})) for label, name in buttons]
+    lead = f"{mention(person)} rolou:" if person else ""
+    return Card(shown, lead=lead, rows=[row] if roll_id else [], private=secret, entry=entry)

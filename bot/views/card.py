@@ -1,0 +1,119 @@
+"""A message, as either adapter takes it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, Protocol
+from urllib.parse import parse_qsl
+
+from rules.fight import Person
+from rules.refusal import Refusal
+
+Tone = Literal["plain", "good", "danger", "notice"]
+MAX_ROWS, MAX_BUTTONS, MAX_CHOICES = 5, 5, 25
+MAX_ATTACHMENT = 10_000_000
+
+
+@dataclass(frozen=True)
+class Link:
+    """What a control runs: a command with some options filled in. Its code is a public format.
+
+    Options left empty are filled, in order, from the menu choice or the form. `fight` and
+    `moment` are checked again when it is pressed.
+    """
+
+    command: str
+    options: Mapping[str, str] = field(default_factory=dict)
+    fight: int | None = None
+    moment: str = ""
+
+    @property
+    def code(self) -> str:
+        query = "&".join(f"{name}={value}" for name, value in self.options.items())
+        return f"1:{self.fight or ''}:{self.moment}:{self.command}:{query}"
+
+    @classmethod
+    def read(cls, code: str, values: Sequence[str] = ()) -> "Link":
+        try:
+            version, fight, moment, command, query, *_ = code.split(":")
+            options, given = dict(parse_qsl(query, keep_blank_values=True)), iter(values)
+            filled = {name: value or next(given, "") for name, value in options.items()}
+            if version == "1":
+                chosen = {name: value for name, value in filled.items() if value}
+                return cls(command, chosen, int(fight) if fight else None, moment)
+        except ValueError:
+            pass
+        raise Refusal("Não reconheço esse botão. Use /combate status para ver os atuais.")
+
+
+@dataclass(frozen=True)
+class Button:
+    label: str
+    link: Link
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Menu:
+    label: str
+    link: Link
+    choices: Sequence[tuple[str, str]]  # label and value; `|` separates the parts of a value
+
+
+Row = Sequence[Button] | Menu
+
+
+def menus(label: str, link: Link, choices: Sequence[tuple[str, str]]) -> list[Row]:
+    parts = [choices[start : start + MAX_CHOICES] for start in range(0, len(choices), MAX_CHOICES)]
+    if len(parts) == 1:
+        return [Menu(label, link, choices)]
+    return [Menu(f"{label} ({n} de {len(parts)})", link, part) for n, part in enumerate(parts, 1)]
+
+
+def page_buttons(link: Link, page: int, pages: int) -> list[Row]:
+    row = [
+        Button(label, replace(link, options={"pagina": str(to)}))
+        for label, to in (("◀ Anterior", page - 1), ("Seguinte ▶", page + 1))
+        if 1 <= to <= pages
+    ]
+    return [row] if row else []
+
+
+@dataclass(frozen=True)
+class Form:
+    title: str
+    label: str
+    link: Link
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    data: bytes
+    alt: str = ""
+
+
+class Picture(Protocol):
+    """Two that would look the same are equal."""
+
+    def draw(self) -> File:
+        """Slow: call it off the event loop."""
+
+    def as_text(self) -> str: ...
+
+
+@dataclass
+class Card:
+    """`lead` and `body` are markup (see `markup`); every other text is plain."""
+
+    body: str = ""
+    title: str = ""
+    lead: str = ""  # who is next; the only place where a mention notifies
+    notify: Sequence[Person] = ()
+    rows: Sequence[Row] = ()
+    tone: Tone = "plain"
+    private: bool = False
+    picture: Picture | None = None
+    files: Sequence[File] = ()
+    form: Form | None = None
+    replaces: bool = False  # takes the place of the message whose button was pressed
+    entry: tuple[int, int] | None = None  # the fight and entry that this announces

@@ -1,0 +1,1 @@
+"""The story of a fight, kept: history pages and the three exports."""

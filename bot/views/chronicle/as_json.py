@@ -1,0 +1,63 @@
+"""The JSON export. Its keys are a public format."""
+
+import json
+from datetime import UTC, datetime
+from typing import Any
+
+from bot.views.chronicle.passages import Chronicle, Passage
+from bot.views.markup import plain
+from bot.views.presenters import PRESENTERS
+from rules.dice.verifiable import commitment
+
+VERSION = 1
+
+
+def document(chronicle: Chronicle) -> str:
+    record, sight = chronicle.record, chronicle.sight
+    fight, presenter = sight.fight, PRESENTERS[sight.system.key]
+    *earlier, current = record.seeds
+    export = {
+        "versao": VERSION,
+        "sistema": fight.system,
+        "nome": fight.name,
+        "rodada": fight.round,
+        "encerrado": fight.closed,
+        "pausado": bool(fight.paused),
+        "combatentes": [
+            {
+                "nome": c.name,
+                "lado": c.side,
+                "ativo": c.standing,
+                **presenter.export(c, sight),
+                "saiu": c.left,
+                "efeitos": [
+                    {"nome": e.name, "tipo": e.kind, "valor": e.amount, "rodadas": e.rounds}
+                    for e in c.effects
+                ],
+            }
+            for c in fight.combatants
+        ],
+        "lacres": [commitment(seed) for seed in record.seeds],
+        **({"semente": current} if fight.closed else {}),
+        **({"sementes_anteriores": earlier} if earlier else {}),
+        "total_de_acoes": record.revision,
+        "total_de_dados": record.dice_count,
+        "registro": [_entry(passage, chronicle) for passage in chronicle.passages],
+    }
+    return json.dumps(export, ensure_ascii=False, indent=1)
+
+
+def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, Any]:
+    return {
+        "numero": passage.number,
+        "id": passage.action_id,
+        "quando": datetime.fromtimestamp(passage.at, UTC).isoformat(timespec="seconds"),
+        "rodada": passage.round,
+        "autor": passage.author,
+        "comando": passage.command,
+        "desfeita": passage.undone,
+        "texto": plain(passage.markup, chronicle.name_of),
+        "lacre": passage.seed,
+        "contador": passage.first_die,
+        "dados": [{"faces": faces, "valor": value} for faces, value in passage.dice],
+    }

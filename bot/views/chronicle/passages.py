@@ -1,0 +1,86 @@
+"""A fight's entries as one viewer may read them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from bot.storage.fights import Entry, Record
+from bot.views import story
+from bot.views.card import Picture
+from bot.views.presenters import PRESENTERS
+from rules import events
+from rules.fight import AnyFight, Person
+from rules.secrecy import Sight
+
+
+@dataclass
+class Passage:
+    number: int
+    action_id: str
+    at: float
+    round: int
+    author: str
+    command: str
+    blocks: list[tuple[bool, str]]  # markup, and whether it is somebody's prose
+    seed: int
+    first_die: int
+    dice: list[tuple[int, int]]
+    picture: Picture | None
+    health: dict[int, float]  # only of those whose health it changed
+    undone: bool = False
+
+    @property
+    def markup(self) -> str:
+        return "\n".join(text for _, text in self.blocks).strip()
+
+
+@dataclass
+class Chronicle:
+    record: Record
+    viewer: Person | None
+    narrator: bool
+    passages: list[Passage] = field(default_factory=list)
+    names: dict[Person, str] = field(default_factory=dict)
+    _health: dict[int, float] = field(default_factory=dict)
+    _round: int = 0
+
+    @property
+    def sight(self) -> Sight[Any]:
+        return self._sight_of(self.record.fight)
+
+    def _sight_of(self, fight: AnyFight) -> Sight[Any]:
+        return Sight(self.record.system, fight, self.viewer, self.narrator)
+
+    def name_of(self, person: Person) -> str:
+        return self.names.get(person, person)
+
+    def add(self, entry: Entry) -> None:
+        action, sight = entry.action, self._sight_of(entry.fight)
+        presenter, seen = PRESENTERS[entry.fight.system], sight.events(action.events)
+        if action.person:
+            self.names[action.person] = action.person_name
+        for undo in (event for event in seen if isinstance(event, events.Undone)):
+            if self.passages and (index := undo.entry - self.passages[0].number) >= 0:
+                self.passages[index].undone = True
+        health = {c.id: presenter.health(c) for c in sight.fight.combatants}
+        changed = {who: value for who, value in health.items() if self._health.get(who) != value}
+        told = ((isinstance(event, events.Prose), story.describe(event, sight)) for event in seen)
+        secret = not seen or not sight.may_see(action.events[0])
+        # Once the seed is out, a secret roll's dice are anybody's to compute, and to check.
+        dice = action.dice if seen or self.record.fight.closed else []
+        self.passages.append(
+            Passage(
+                entry.number,
+                action.id,
+                action.at,
+                self._round or entry.fight.round,
+                action.person_name,
+                "" if secret else action.command,
+                [(prose, text) for prose, text in told if text],
+                action.seed,
+                action.first_die,
+                dice,
+                presenter.picture(sight.fight) if action.illustrated else None,
+                changed,
+            )
+        )
+        self._health, self._round = health, entry.fight.round

@@ -1,0 +1,32 @@
+from bot.views.markup import count
+
+PHASES = {
+    "posicionamento": "Posicionamento",
+    "alvos": "Alvos",
+    "rolamentos": "Rolamentos",
+    "resultados": "Resultados",
+    "conclusao": "Conclusão",
+    "desfecho": "Desfecho",
+}
+FATES = {
+    "morto": "Morto",
+    "mutilado": "Mutilado",
+    "rendido": "Rendido ou Inconsciente",
+    "inconsciente": "Inconsciente",
+}
+PIECES = {
+    "rei": "rei",
+    "rainha": "rainha",
+    "bispo": "bispo",
+    "cavalo": "cavalo",
+    "torre": "torre",
+    "peao": "peão",
+}
+
+
+def wounds(amount: int) -> str:
+    return count(amount, "Ferimento") if amount else "sem Ferimentos"
+
+
+def successes(amount: int) -> str:
+    return count(amount, "Sucesso")

@@ -1,0 +1,77 @@
+"""A free roll: each die, with the dropped struck out and the exploded marked."""
+
+from collections.abc import Sequence
+
+from bot.views.markup import bold, escape, number, size
+from rules.dice.expression import Expression
+from rules.dice.notation import parse
+from rules.dice.rolling import Pool, Result, roll
+
+MOST = 3500
+FUDGE = {-1: "−", 0: "0", 1: "+"}
+SIGNS = str.maketrans({"*": " × ", "×": " × ", "/": " ÷ ", "÷": " ÷ ", "+": " + ", "-": " − "})
+COMPARISONS = {">=": "≥", "<=": "≤"}
+
+
+def show_roll(notation: str, faces: Sequence[int]) -> str:
+    """A roll is kept as its notation and its faces, and worked out again to be shown."""
+    expression, thrown = parse(notation), iter(faces)
+    results = roll(expression, lambda _: next(thrown))
+    typed = expression.text[: len(expression.text) - len(expression.label)].strip()
+    head = f"🎲 `{' '.join(typed.split())}` {bold(expression.label) if expression.label else ''}"
+    for most_dice in (200, 20, 0):
+        lines = [_line(expression, result, most_dice) for result in results]
+        if sum(map(size, lines)) <= MOST:
+            break
+    else:
+        lines = [" · ".join(_verdict(result) for result in results)]
+    warning = [f"⚠️ {escape(expression.warning)}"] if expression.warning else []
+    return "\n".join([head.strip(), *lines, *warning])
+
+
+def _verdict(result: Result) -> str:
+    outcome = {True: " ✅ sucesso", False: " ❌ falha", None: ""}[result.success]
+    return f"**{number(result.total)}**{outcome}"
+
+
+def _line(expression: Expression, result: Result, most_dice: int) -> str:
+    working = _working(expression.text, expression.span, result.pools, most_dice)
+    line = f"**{number(result.total)}** ⟵ {working}"
+    if result.against is None:
+        return line
+    against = _working(expression.text, expression.against_span, result.pools, most_dice)
+    if against != number(result.against):
+        against = f"**{number(result.against)}** ⟵ {against}"
+    sign = COMPARISONS.get(expression.comparison, expression.comparison)
+    return f"{'✅ Sucesso' if result.success else '❌ Falha'}: {line} {sign} {against}"
+
+
+def _working(text: str, span: tuple[int, int], pools: list[Pool], most_dice: int) -> str:
+    position, parts = span[0], []
+    for pool in pools:
+        if span[0] <= pool.term.start < span[1]:
+            parts += [text[position : pool.term.start].translate(SIGNS), _pool(pool, most_dice)]
+            position = pool.term.end
+    parts.append(text[position : span[1]].translate(SIGNS))
+    return " ".join("".join(parts).split())
+
+
+def _pool(pool: Pool, most_dice: int) -> str:
+    term = pool.term
+    if len(pool.faces) > most_dice:
+        return f"{number(pool.total)} ({term.text})"
+    order = list(range(len(pool.faces)))
+    if not term.unsorted:
+        order.sort(key=lambda position: (-pool.faces[position], position in pool.dropped))
+    return f"\\[{', '.join(_die(pool, position) for position in order)}\\] {term.text}"
+
+
+def _die(pool: Pool, position: int) -> str:
+    term, face = pool.term, pool.faces[position]
+    shown = term.shown(face)
+    text = FUDGE[shown] if term.fudge and not term.shift else number(shown)
+    if term.explodes_from and face >= term.explodes_from:
+        text += "💥"
+    if position in pool.dropped:
+        return f"~~{text}~~"
+    return f"**{text}**" if term.counting and term.worth(shown) else text

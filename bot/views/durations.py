@@ -1,0 +1,50 @@
+"""Deadlines as people write them: `12h`, `2d`, `1 dia e meio`, or off."""
+
+import re
+from fractions import Fraction
+
+from bot.views.markup import count
+from rules.names import fold, listing, shorten
+from rules.refusal import Refusal
+
+MINUTE, HOUR, DAY = 60, 3600, 86400
+SHORTEST, LONGEST = MINUTE, 90 * DAY
+OFF = {"0", "off", "sem", "nao", "nenhum", "nunca", "sem prazo", "desligado", "desligar"}
+UNITS = {"semanas?|sem": 7 * DAY, "dias?|d": DAY, "horas?|hrs?|hs?": HOUR, "minutos?|mins?|m": 60}
+WORDS = {"meio": "0,5", "meia": "0,5", "um": "1", "uma": "1", "dois": "2", "duas": "2", "tres": "3"}
+PART = re.compile(
+    rf"(?:,? ?e |, | )?([0-9]{{1,6}}(?:[.,][0-9]{{1,2}})?|(?:{'|'.join(WORDS)})(?= )) ?"
+    rf"({'|'.join(UNITS)})(?![a-z])( e mei[oa](?! ?(?:{'|'.join(UNITS)})\b))?"
+)
+
+
+def read_deadline(typed: str) -> int | None:
+    text = fold(typed)
+    if text in OFF:
+        return None
+    text = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", text)  # 1h30
+    seconds, position = Fraction(0), 0
+    while match := PART.match(text, position):
+        amount = Fraction(WORDS.get(match[1], match[1]).replace(",", "."))
+        unit = next(length for names, length in UNITS.items() if re.fullmatch(names, match[2]))
+        seconds += (amount + Fraction(bool(match[3]), 2)) * unit
+        position = match.end()
+    if not text or position < len(text):
+        raise Refusal(
+            f"Não entendi o prazo “{shorten(typed, 60)}”. Escreva com a unidade, como 12h, 2d ou "
+            "1 dia e meio; para desligar, sem prazo."
+        )
+    if not SHORTEST <= seconds <= LONGEST:
+        raise Refusal(f"O prazo vai de {duration(SHORTEST)} a {duration(LONGEST)}.")
+    return round(seconds / MINUTE) * MINUTE
+
+
+def duration(seconds: int | None) -> str:
+    if seconds is None:
+        return "sem prazo"
+    parts = (
+        (seconds // DAY, "dia"),
+        (seconds % DAY // HOUR, "hora"),
+        (seconds % HOUR // MINUTE, "minuto"),
+    )
+    return listing(count(amount, unit) for amount, unit in parts if amount)

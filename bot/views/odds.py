@@ -1,0 +1,74 @@
+"""Odds and simulations, in words."""
+
+from fractions import Fraction
+from itertools import accumulate
+
+from bot.views.card import Card
+from bot.views.histogram import Histogram
+from bot.views.markup import bold, count, escape, number, percent
+from rules.dice.expression import Expression, Number
+from rules.dice.odds import Odds, odds
+from rules.fight import AnyFight
+from rules.names import listing
+from rules.simulation import MAX_ROUNDS, Tally, margin
+
+MOST_LISTED = 21
+MOST_FALLS = 10
+
+
+def rounded(value: Number) -> str:
+    return number(Fraction(round(value * 100), 100))
+
+
+def dice_odds(expression: Expression) -> Card:
+    result = odds(expression)
+    values, every = list(result.weights), sum(result.weights.values())
+    lines = [f"🎲 {bold(expression.text[:200])}" + ", em cada rolagem" * (expression.repeats > 1)]
+    if result.success is not None:
+        exact = f" ({result.success})" if 1 < result.success.denominator < 10**6 else ""
+        lines.append(f"Sucesso: **{percent(result.success)}**{exact}")
+    reach = "" if result.unbounded else f" · de {number(values[0])} a {number(values[-1])}"
+    lines.append(f"Média **{rounded(result.mean)}**{reach}")
+    low, high = _quantile(result, Fraction(1, 20)), _quantile(result, Fraction(19, 20))
+    if len(values) > MOST_LISTED:
+        lines.append(f"Em pelo menos 90% das vezes, fica entre {number(low)} e {number(high)}.")
+    else:
+        chances = (
+            f"**{number(v)}**: {percent(Fraction(w, every))}" for v, w in result.weights.items()
+        )
+        lines.append(" · ".join(chances))
+    if result.unbounded:
+        lines.append("-# Ficam de fora só as explosões mais raras que uma em um trilhão.")
+    lines += [f"⚠️ {escape(expression.warning)}"] * bool(expression.warning)
+    return Card(
+        "\n".join(lines), "Chances", picture=Histogram.of(result), tone="notice", private=True
+    )
+
+
+def _quantile(result: Odds, share: Fraction) -> Number:
+    mark = share * sum(result.weights.values())
+    running = zip(result.weights, accumulate(result.weights.values()), strict=True)
+    return next(value for value, upto in running if upto >= mark)
+
+
+def simulation(fight: AnyFight, tally: Tally, wanted: int) -> Card:
+    total, lengths = tally.fights, sorted(tally.lengths)
+
+    def share(times: int) -> str:
+        return f"**{percent(Fraction(times, total))}** (± {percent(margin(times, total))})"
+
+    lines = [f"🏆 {bold(side)} vence {share(tally.wins[side])}" for side in fight.sides_standing]
+    if draws := tally.wins[None]:
+        lines.append(f"🤝 Caem todos, ou passa de {MAX_ROUNDS} rodadas: {share(draws)}")
+    usual = f"de {lengths[total // 10]} a {lengths[total * 9 // 10]} em 80% das vezes"
+    lines.append(f"⏱️ Costuma durar **{count(lengths[total // 2], 'rodada')}** ({usual})")
+    falls = (
+        f"{bold(fight[who].name)} {percent(Fraction(n, total))}"
+        for who, n in tally.falls.most_common()
+    )
+    lines.append(f"☠️ Quem mais cai: {listing(falls, most=MOST_FALLS) or 'ninguém'}")
+    if total < wanted:
+        lines.append(f"⚠️ O tempo acabou antes de {wanted}, e por isso a margem é maior.")
+    lines.append("-# Margem com 95% de confiança. Todos jogam do jeito simples, sem poderes.")
+    title = f"Simulação: {count(total, 'combate')}"
+    return Card("\n".join(lines), title, tone="notice", private=True)

@@ -1,0 +1,111 @@
+"""The fight at a glance: the pinned panel, a person's own status, and what waits on them."""
+
+from typing import Any
+
+from bot.storage.fights import Record
+from bot.views import turns
+from bot.views.announcement import heading
+from bot.views.card import Button, Card, Link
+from bot.views.durations import duration
+from bot.views.markup import bold, count, escape, mention, size
+from bot.views.presenter import Offer
+from bot.views.presenters import PRESENTERS
+from bot.views.story import effect_text
+from rules import effects, rounds
+from rules.fight import Combatant, Person
+from rules.names import listing, shorten
+from rules.secrecy import Sight
+
+ROOM = 5200
+# From the fullest layout to the tightest: a name's width, and how many open matters are listed.
+LAYOUTS = ((90, 20), (40, 10), (24, 5), (14, 0))
+
+
+def panel(record: Record) -> Card:
+    sight = Sight(record.system, record.fight)
+    demands = rounds.demands(record.system, record.fight)
+    mine = Button("Minha vez", Link("combate status", fight=record.id), "notice")
+    return Card(
+        title=f"📌 {heading(record.fight)}",
+        body=overview(sight),
+        lead=turns.everybody_awaited(sight.fight, demands),
+        rows=[] if record.fight.closed else [[mine]],
+        tone="notice",
+    )
+
+
+def status(record: Record, viewer: Person) -> Card:
+    sight = Sight.of(record.system, record.fight, viewer)
+    demands = rounds.demands(record.system, record.fight)
+    mine = [demand for demand in demands if demand.person == viewer or demand.kind == "start"]
+    return Card(
+        title=heading(record.fight),
+        body=overview(sight),
+        lead=turns.everybody_awaited(sight.fight, demands),
+        rows=turns.controls(Offer(record.fight, record.id, mine, [], viewer)),
+        picture=PRESENTERS[record.system.key].picture(sight.fight),
+        tone="notice",
+        private=True,
+    )
+
+
+def overview(sight: Sight[Any]) -> str:
+    layouts = (_overview(sight, width, matters) for width, matters in LAYOUTS)
+    return next((text for text in layouts if size(text) <= ROOM), None) or _overview(sight, 8, 0)
+
+
+def _overview(sight: Sight[Any], width: int, most: int) -> str:
+    fight, presenter = sight.fight, PRESENTERS[sight.system.key]
+
+    def name(combatant_id: int) -> str:
+        return bold(shorten(fight[combatant_id].name, width))
+
+    lines = [
+        f"`{place}` {name(c.id)} · {presenter.vitals(c, sight)}{_notes(sight, c, width)}"
+        for place, c in enumerate(map(fight.__getitem__, sight.order), 1)
+    ] or ["Ainda não há combatentes."]
+    if matters := presenter.situation(fight, name):
+        lines += ["", *matters[:most]]
+        if len(matters) > most:
+            lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
+    narrators = listing(map(mention, fight.narrators), most=2)
+    lines.append(f"\n-# {sight.system.title} · narra {narrators} · {duration(fight.deadline)}")
+    return "\n".join(lines)
+
+
+def _notes(sight: Sight[Any], combatant: Combatant, width: int) -> str:
+    fight, lasting = sight.fight, combatant.effects if combatant.standing else ()
+    notes = " · 💤" + " ausente" * (width > 24) if fight.is_absent(combatant.owner) else ""
+    if width <= 24:
+        return notes + f" · ✨{len(lasting)}" * bool(lasting)
+    return f" · {escape(combatant.side)}{notes}" + "".join(
+        f"\n  ✨ {escape(effect.name)}: {effect_text(effect)}, "
+        f"até a rodada {effects.last_round(fight, effect)}"
+        for effect in lasting
+    )
+
+
+def cannot_pin(record: Record) -> Card:
+    narrator = record.fight.narrators[0]
+    return Card(
+        lead=f"📌 {mention(narrator)}, não consegui fixar o painel: falta a permissão **Fixar "
+        "mensagens**, ou o canal já tem fixadas demais. O combate segue normalmente, e "
+        "`/combate status` mostra o mesmo.",
+        notify=[narrator],
+    )
+
+
+def pendencies(records: list[Record], total: int, person: Person) -> Card:
+    if not total:
+        return Card(lead="✅ Nenhum combate deste servidor espera por você.", private=True)
+    lines: list[str] = []
+    for record in records:
+        owed = turns.owed(record.fight, person, rounds.demands(record.system, record.fight))
+        line = f"<#{record.channel_id}> {bold(shorten(record.fight.name, 40))}\n{owed}"
+        if sum(map(size, lines)) + size(line) > ROOM:
+            break
+        lines.append(line)
+    if total > len(lines):
+        lines.append(f"… e mais {total - len(lines)}, com prazo mais folgado.")
+    title = f"{count(total, 'combate espera', 'combates esperam')} por você"
+    return Card(title=title, body="\n".join(lines), tone="notice", private=True)

@@ -1,0 +1,80 @@
+"""How one system is shown. Cards, the panel and exports ask nothing more of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from bot.views.card import Link, Picture, Row
+from rules.events import Event
+from rules.fight import Demand, F, Person
+from rules.secrecy import Sight
+
+
+@dataclass
+class Offer(Generic[F]):
+    """The demands that a message has controls for: everybody's, or one viewer's."""
+
+    fight: F
+    fight_id: int
+    demands: list[Demand]
+    fresh: list[Demand]
+    viewer: Person | None = None
+
+    def link(self, command: str, **options: str) -> Link:
+        """For a control that names its object, and so is good for as long as that lasts."""
+        return Link(command, options, self.fight_id)
+
+    def link_now(self, command: str, **options: str) -> Link:
+        return Link(command, options, self.fight_id, self.fight.moment)
+
+    def of_kind(self, *kinds: str) -> list[Demand]:
+        return [demand for demand in self.demands if demand.kind in kinds]
+
+
+class Presenter(ABC, Generic[F]):
+    tasks: ClassVar[Mapping[str, str]]  # what each kind of demand asks, the most urgent first
+    health_title: ClassVar[str]
+
+    @abstractmethod
+    def house(self, house: Any) -> str:
+        """A server's house rules."""
+
+    @abstractmethod
+    def setup(self, fight: F) -> str:
+        """The settings that the fight opened with."""
+
+    @abstractmethod
+    def describe(self, event: Event, sight: Sight[F]) -> str:
+        """Markup for one of the system's own events."""
+
+    @abstractmethod
+    def vitals(self, combatant: Any, sight: Sight[F]) -> str: ...
+
+    @abstractmethod
+    def posture(self, combatant: Any) -> str: ...
+
+    @abstractmethod
+    def situation(self, fight: F, name: Callable[[int], str]) -> list[str]:
+        """The panel's lines about what is under way."""
+
+    @abstractmethod
+    def controls(self, offer: Offer[F]) -> list[Row]:
+        """Only what is legal. Rows past the fourth are dropped."""
+
+    @abstractmethod
+    def export(self, combatant: Any, sight: Sight[F]) -> dict[str, Any]: ...
+
+    @abstractmethod
+    def health(self, combatant: Any) -> float:
+        """From 0 to 1, for the chronicle's chart."""
+
+    def stage(self, fight: F) -> str:
+        return f"Rodada {fight.round}"
+
+    def hold_up(self, fight: F) -> str:
+        """Why something that has been answered has not happened yet."""
+        return ""
+
+    def picture(self, fight: F) -> Picture | None:
+        return None

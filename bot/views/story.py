@@ -1,0 +1,163 @@
+"""Events in words: those of any fight here, and each system's own through its presenter."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.views.dice import show_roll
+from bot.views.durations import duration
+from bot.views.markup import bold, count, escape, mention, quote, relative, signed
+from bot.views.presenters import PRESENTERS
+from rules import events as e
+from rules.fight import Effect
+from rules.names import listing
+from rules.secrecy import Sight
+
+EFFECT_KINDS = {
+    "bonus": "bônus",
+    "penalidade": "penalidade",
+    "dano": "dano por rodada",
+    "cura": "cura por rodada",
+}
+
+
+def tell(events: Sequence[e.Event], sight: Sight[Any]) -> list[str]:
+    told = (describe(event, sight) for event in sight.events(events))
+    return [text for text in told if text]
+
+
+def describe(event: e.Event, sight: Sight[Any]) -> str:
+    for teller in (_life, _people, _time, _asides):
+        if (text := teller(event, sight)) is not None:
+            return text
+    return PRESENTERS[sight.system.key].describe(event, sight)
+
+
+def _life(event: e.Event, sight: Sight[Any]) -> str | None:
+    match event:
+        case e.Opened(commitment):
+            return _opening(sight, commitment)
+        case e.RoundBegan(number):
+            return f"\n🔔 **Começa a rodada {number}**"
+        case e.RoundHeld(number):
+            return f"\n📖 **Fim da rodada {number}.** A próxima começa depois da narração."
+        case e.Decided(None):
+            return "\n🏁 **Ninguém ficou de pé.** Quem narra decide quando encerrar."
+        case e.Decided(str(side)):
+            return f"\n🏁 Só o lado {bold(side)} continua de pé. Quem narra decide quando encerrar."
+        case e.Closed(seed):
+            return f"{_summary(sight)}\n-# Semente dos dados: `{seed}`"
+        case e.Undone(entry, command, commitment):
+            what = "o vencimento do prazo" if command == "prazo" else f"/{command}"
+            reopened = f"\nO combate foi reaberto.\n{_commitment(commitment)}" if commitment else ""
+            return f"↩️ Quem narra desfez a ação nº {entry} ({what}).{reopened}"
+    return None
+
+
+def _people(event: e.Event, sight: Sight[Any]) -> str | None:
+    fight = sight.fight
+    match event:
+        case e.Joined(ids):
+            names, verb = (
+                listing(bold(fight[i].name) for i in ids),
+                "entram" if ids[1:] else "entra",
+            )
+            return f"➕ {names} {verb} no combate, do lado {bold(fight[ids[0]].side)}."
+        case e.Left(name):
+            return f"➖ {bold(name)} sai do combate."
+        case e.NarratorsChanged(narrators):
+            return f"🎙️ A narração agora é de {listing(map(mention, narrators))}."
+        case e.Adjusted(who, field, change):
+            values = f": {escape(change[0])} → {bold(change[1])}" if change else ""
+            return f"🔧 Quem narra ajustou {escape(field)} de {bold(fight[who].name)}{values}."
+        case e.PostureSet(_, who):
+            posture = PRESENTERS[fight.system].posture(fight[who])
+            return f"🤫 Postura de {bold(fight[who].name)}: {posture}."
+        case e.EffectBegan(who, effect, last):
+            gains = f"{bold(fight[who].name)} recebe {bold(effect.name)}"
+            return f"✨ {gains}: {effect_text(effect)}, até o fim da rodada {last}."
+        case e.EffectEnded(who, name):
+            return f"⌛ Acaba o efeito {bold(name)} em {bold(fight[who].name)}."
+    return None
+
+
+def _time(event: e.Event, sight: Sight[Any]) -> str | None:
+    match event:
+        case e.Paused(by_silence=True):
+            return "⏸️ **Combate pausado:** ninguém agiu na rodada. Qualquer jogada o retoma."
+        case e.Paused():
+            return "⏸️ **Combate pausado.** Não correm jogadas nem prazos."
+        case e.Resumed():
+            return "▶️ **O combate continua**, com os prazos contando de novo."
+        case e.Hurried():
+            return "⏩ Quem narra avançou o combate: vale a regra do silêncio."
+        case e.DeadlineSet(seconds):
+            return f"⏰ Prazo para cada resposta, a contar de agora: **{duration(seconds)}**."
+        case e.NarrationSet(holds):
+            return f"📖 As rodadas {'passam a' if holds else 'deixam de'} esperar a narração."
+        case e.Reminded(person, due):
+            return f"⏰ {mention(person)}, o combate espera você. O prazo vence {relative(due)}."
+        case e.TimeGiven(person, due):
+            return (
+                f"🔌 Estive fora do ar, então o prazo de {mention(person)} vence {relative(due)}."
+            )
+        case e.Missed(person, absent):
+            more = " Foi o segundo seguido: não espero mais, até que volte a agir." * absent
+            return f"⌛ O prazo de {mention(person)} venceu.{more}"
+        case e.Skipped(person):
+            return f"💤 {mention(person)} está ausente: vale a regra do silêncio."
+    return None
+
+
+def _asides(event: e.Event, sight: Sight[Any]) -> str | None:
+    match event:
+        case e.Prose(_, text):
+            return quote(text)
+        case e.FreeRoll() | e.SecretRoll():
+            return free_roll(event)
+    return None
+
+
+def free_roll(event: e.FreeRoll | e.SecretRoll) -> str:
+    shown = show_roll(event.notation, event.faces)
+    if isinstance(event, e.SecretRoll):
+        return f"🤫 Rolagem secreta\n{shown}"
+    return "👁️ Rolagem secreta revelada\n" * event.revealed + shown
+
+
+def effect_text(effect: Effect) -> str:
+    if effect.kind in ("dano", "cura"):
+        return f"{effect.amount} de {effect.kind} ao fim de cada rodada"
+    amount = signed(effect.amount if effect.helpful else -effect.amount)
+    return f"{amount} em {listing(effect.tests)}" if effect.tests else f"{amount} nos testes"
+
+
+def _commitment(commitment: str) -> str:
+    return f"-# Lacre dos dados, para conferir no fim: `{commitment}`"
+
+
+def _opening(sight: Sight[Any], commitment: str) -> str:
+    fight = sight.fight
+    return "\n".join(
+        [
+            f"⚔️ **Combate aberto** em {sight.system.title}, por {mention(fight.narrators[0])}.",
+            PRESENTERS[fight.system].setup(fight),
+            f"Prazo para cada resposta: {duration(fight.deadline)}."
+            + " Cada rodada espera a narração." * fight.narrated,
+            "\nPara jogar, faça sua ficha com `/ficha criar` e entre com `/combate entrar`.",
+            "Quem narra chama NPCs com `/combate npc` e começa com `/iniciativa`.",
+            _commitment(commitment),
+        ]
+    )
+
+
+def _summary(sight: Sight[Any]) -> str:
+    fight, sides = sight.fight, sight.fight.sides_standing
+    length = f"na rodada {fight.round}" if fight.round else "antes de começar"
+    winner = f" Vitória do lado {bold(sides[0])}." if fight.decided and sides else ""
+    vitals = PRESENTERS[fight.system].vitals
+    lines = [f"🏁 **Combate encerrado** {length}.{winner}"]
+    for title, group in ("De pé", fight.standing), ("Fora", [c for c in fight.present if c.down]):
+        if group:
+            names = listing(f"{bold(c.name)} ({vitals(c, sight)})" for c in group)
+            lines.append(f"{title}, {count(len(group), 'combatente')}: {names}.")
+    return "\n".join([*lines, "A história inteira sai em `/combate exportar`."])

@@ -1,0 +1,6 @@
+"""The bot hands over a connection that already holds the lock and the transaction."""
+
+from alembic import context
+
+context.configure(connection=context.config.attributes["connection"], render_as_batch=True)
+context.run_migrations()
