@@ -9,16 +9,25 @@ DEFAULT_DEADLINE = 48 * 3600
 MISSES_TO_BE_ABSENT = 2
 
 
-@dataclass(frozen=True)
-class Value:
-    """Immutable, so copies of a fight share it."""
+class Mutable:
+    """Copied for every move. Frozen values and tuples are shared, not copied."""
 
     def __deepcopy__(self, memo: object) -> Self:
-        return self
+        twin = object.__new__(type(self))
+        twin.__dict__ = {name: _copied(value) for name, value in self.__dict__.items()}
+        return twin
+
+
+def _copied(value: Any) -> Any:
+    if type(value) is list:
+        return [_copied(each) for each in value]
+    if type(value) is dict:
+        return dict(value)
+    return value.__deepcopy__(None) if isinstance(value, Mutable) else value
 
 
 @dataclass(frozen=True)
-class Effect(Value):
+class Effect:
     name: str
     kind: EffectKind
     amount: int
@@ -35,14 +44,14 @@ class Effect(Value):
 
 
 @dataclass(frozen=True)
-class Clock(Value):
+class Clock:
     since: float
     due: float
     remind_at: float | None
 
 
 @dataclass(kw_only=True)
-class Combatant:
+class Combatant(Mutable):
     id: int
     name: str
     side: str
@@ -71,7 +80,7 @@ C = TypeVar("C", bound=Combatant)
 
 
 @dataclass(kw_only=True)
-class Fight(Generic[C]):
+class Fight(Mutable, Generic[C]):
     system: ClassVar[str]
 
     name: str

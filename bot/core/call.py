@@ -1,7 +1,7 @@
 """What a command's handler is given: who asked, and the ways to read and to write."""
 
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -51,8 +51,19 @@ class Call:
             yield Draft(self.journal, tx, record, self.author)
 
     async def play(self, move: Callable[[Play[Any]], None], *, private: bool = False) -> Card:
+        """Tries the fight as this process last left it; the revision check says if that holds."""
+        channel_id, journal = self.request.channel_id, self.journal
+        if known := journal.recall(channel_id):
+            with suppress(Refusal):  # only what is stored may refuse
+                async with journal.writing(channel_id) as tx:
+                    draft = Draft(journal, tx, self._checked(known, False), self.author)
+                    card = await draft.apply(move, private=private)
+                journal.remember(draft.record)
+                return card
         async with self.drafting() as draft:
-            return await draft.apply(move, private=private)
+            card = await draft.apply(move, private=private)
+        journal.remember(draft.record)
+        return card
 
     @asynccontextmanager
     async def changing_server(self) -> AsyncIterator[Tx]:

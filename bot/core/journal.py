@@ -21,6 +21,7 @@ from rules.system import Play
 
 REPLY_GRACE = 4  # before an entry is taken to have missed its reply
 PANEL_DELAY = 1
+REMEMBERED_FIGHTS = 256
 NOT_UNDONE = (
     events.Opened,
     events.PostureSet,
@@ -46,11 +47,21 @@ class Journal:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
         self.database, self.now = database, now
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
+        self._recent: dict[int, Record] = {}
+
+    def remember(self, record: Record) -> None:
+        self._recent[record.channel_id] = record
+        if len(self._recent) > REMEMBERED_FIGHTS:
+            del self._recent[next(iter(self._recent))]
+
+    def recall(self, channel_id: int) -> Record | None:
+        return self._recent.pop(channel_id, None)
 
     @asynccontextmanager
     async def writing(self, channel_id: int) -> AsyncIterator[Tx]:
         lock = self._locks.setdefault(channel_id, asyncio.Lock())
         async with lock, self.database.transaction() as tx:
+            self._recent.pop(channel_id, None)
             yield tx
 
 
@@ -103,7 +114,7 @@ class Draft:
         replies = public and not private and author.person is not None
         card = announcement(entry) if replies or not author.person else receipt(entry)
         announce_at = now + REPLY_GRACE * replies if public else None
-        await fights.append(
+        self.record = await fights.append(
             self.tx,
             record,
             entry,

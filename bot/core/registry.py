@@ -81,8 +81,8 @@ class _Move:
         if variant.in_round:
             rounds.require_running(play)
         if PROSE.name not in variant.options:
-            call.narrate(play, options.pop(PROSE.name, ""))
-        variant.make(play, **options)
+            call.narrate(play, options.get(PROSE.name, ""))
+        variant.make(play, **{n: value for n, value in options.items() if n in variant.options})
 
 
 def move(

@@ -1,6 +1,6 @@
 """Fights, and the entries that each one is made of."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any
 
 from pydantic import PlainSerializer, PlainValidator
@@ -77,6 +77,7 @@ _ADD_ENTRY = insert(entries)
 _ADVANCE = (
     update(fights)
     .where(_f.id == bindparam("fight"), _f.revision == bindparam("expected"))
+    .where(_f.unreachable == bindparam("was_unreachable"))
     .values(panel_at=func.coalesce(_f.panel_at, bindparam("panel_due")))
 )
 
@@ -153,24 +154,24 @@ async def append(
     *,
     announce_at: float | None,
     panel_at: float,
-) -> None:
+) -> Record:
     """The revision check makes a lost update impossible, across processes too."""
-    advanced = await tx.execute(
-        _ADVANCE,
-        {
-            "fight": record.id,
-            "expected": record.revision,
-            "revision": entry.number,
-            "open_channel_id": None if entry.fight.closed else record.channel_id,
-            "seeds": " ".join(record.seeds),
-            "dice_count": record.dice_count + len(entry.action.dice),
-            "awaited": "\n".join(["", *{demand.person for demand in demands}, ""]),
-            "alarm_at": next_alarm(entry.fight),
-            "unreachable": False,
-            "panel_due": panel_at,
-        },
-    )
-    if not advanced.rowcount:
+    dice_count = record.dice_count + len(entry.action.dice)
+    values = {
+        "fight": record.id,
+        "expected": record.revision,
+        "was_unreachable": record.unreachable,
+        "revision": entry.number,
+        "dice_count": dice_count,
+        "awaited": "\n".join(["", *{demand.person for demand in demands}, ""]),
+        "alarm_at": next_alarm(entry.fight),
+        "unreachable": False,
+        "panel_due": panel_at,
+    }
+    if entry.fight.closed != record.fight.closed:  # set only then: two indexes follow it
+        values["open_channel_id"] = None if entry.fight.closed else record.channel_id
+        values["seeds"] = " ".join(record.seeds)
+    if not (await tx.execute(_ADVANCE, values)).rowcount:
         raise Conflict
     await tx.execute(
         _ADD_ENTRY,
@@ -185,6 +186,14 @@ async def append(
             "body": codec.pack(entry.action),
             "state": codec.pack(entry.fight),
         },
+    )
+    return replace(
+        record,
+        revision=entry.number,
+        undoable=entry.undoable,
+        dice_count=dice_count,
+        fight=entry.fight,
+        unreachable=False,
     )
 
 

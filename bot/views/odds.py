@@ -57,11 +57,14 @@ def simulation(fight: AnyFight, tally: Tally, wanted: int) -> Card:
     def share(times: int) -> str:
         return f"**{percent(Fraction(times, total))}** (± {percent(margin(times, total))})"
 
-    lines = [f"🏆 {bold(side)} vence {share(tally.wins[side])}" for side in fight.sides_standing]
+    lines = [
+        f"🏆 Vitória de {bold(side)}: {share(tally.wins[side])}" for side in fight.sides_standing
+    ]
     if draws := tally.wins[None]:
         lines.append(f"🤝 Caem todos, ou passa de {MAX_ROUNDS} rodadas: {share(draws)}")
-    usual = f"de {lengths[total // 10]} a {lengths[total * 9 // 10]} em 80% das vezes"
-    lines.append(f"⏱️ Costuma durar **{count(lengths[total // 2], 'rodada')}** ({usual})")
+    short, long = lengths[total // 10], lengths[total * 9 // 10]
+    usual = f" (de {short} a {long} em 80% das vezes)" * (short < long)
+    lines.append(f"⏱️ Costuma durar **{count(lengths[total // 2], 'rodada')}**{usual}")
     falls = (
         f"{bold(fight[who].name)} {percent(Fraction(n, total))}"
         for who, n in tally.falls.most_common()

@@ -69,12 +69,14 @@ def _overview(sight: Sight[Any], width: int, most: int) -> str:
         if len(matters) > most:
             lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
     narrators = listing(map(mention, fight.narrators), most=2)
-    lines.append(f"\n-# {sight.system.title} · narra {narrators} · {duration(fight.deadline)}")
+    deadline = "prazo de " * bool(fight.deadline) + duration(fight.deadline)
+    lines.append(f"\n-# {sight.system.title} · narra {narrators} · {deadline}")
     return "\n".join(lines)
 
 
 def _notes(sight: Sight[Any], combatant: Combatant, width: int) -> str:
-    fight, lasting = sight.fight, combatant.effects if combatant.standing else ()
+    fight = sight.fight
+    lasting = combatant.effects if combatant.standing and not fight.closed else ()
     notes = " · 💤" + " ausente" * (width > 24) if fight.is_absent(combatant.owner) else ""
     if width <= 24:
         return notes + f" · ✨{len(lasting)}" * bool(lasting)

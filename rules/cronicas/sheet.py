@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.fight import Value
-
 Reach = Literal["desarmado", "curto", "medio", "longo", "pontaria"]
 ChessPiece = Literal["rei", "rainha", "bispo", "cavalo", "torre", "peao"]
 SIZES = ("minimo", "menor", "pequeno", "medio", "grande", "enorme", "colossal")
@@ -28,7 +26,7 @@ FRAGIL, CASCA_GROSSA = "Frágil", "Casca Grossa"
 
 
 @dataclass(frozen=True)
-class Weapon(Value):
+class Weapon:
     name: str = "Arma"
     dice: int = 3
     reach: Reach = "curto"
@@ -50,7 +48,7 @@ class Weapon(Value):
 
 
 @dataclass(frozen=True)
-class Virtue(Value):
+class Virtue:
     name: str
     parameter: str = ""
 
@@ -59,7 +57,7 @@ class Virtue(Value):
 
 
 @dataclass(frozen=True)
-class CronicasSheet(Value):
+class CronicasSheet:
     weapons: tuple[Weapon, ...] = (Weapon(),)
     dodge: int = 3
     shield: int = 0

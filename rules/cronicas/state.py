@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.cronicas.geometry import Size, Square
 from rules.cronicas.sheet import CronicasSheet, Weapon
-from rules.fight import Combatant, Fight, Value
+from rules.fight import Combatant, Fight, Mutable
 
 Phase = Literal["posicionamento", "alvos", "rolamentos", "resultados", "conclusao", "desfecho"]
 Option = Literal["mover", "fugir", "ferir", "nada"]
@@ -14,18 +14,18 @@ Fate = Literal["morto", "mutilado", "rendido", "inconsciente"]
 
 
 @dataclass(frozen=True)
-class CronicasHouse(Value):
+class CronicasHouse:
     success: int = 4
 
 
 @dataclass(frozen=True)
-class CronicasPosture(Value):
+class CronicasPosture:
     intercepts: bool = True
     spends_ela: bool | None = None
 
 
 @dataclass(frozen=True)
-class RoundOrder(Value):
+class RoundOrder:
     """What a player has said of this round. Whatever is None will be asked in its phase."""
 
     target: int | None = None
@@ -39,26 +39,26 @@ class RoundOrder(Value):
 
 
 @dataclass(frozen=True)
-class Choice(Value):
+class Choice:
     option: Option
     square: Square | None = None
     target: int | None = None
 
 
 @dataclass(frozen=True)
-class Loan(Value):
+class Loan:
     virtue: str
     round: int | None = None  # None: until the ally's next attack
 
 
 @dataclass(frozen=True)
-class Modifier(Value):
+class Modifier:
     name: str
     value: int
 
 
 @dataclass(frozen=True)
-class Roll(Value):
+class Roll:
     kind: Literal["ataque", "esquiva", "escudo", "fortitude"]
     base: int
     wounds: int
@@ -89,7 +89,7 @@ class Roll(Value):
 
 
 @dataclass(kw_only=True)
-class Turn:
+class Turn(Mutable):
     """How far a piece has come in this round."""
 
     order: RoundOrder | None = None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.fight import Combatant, Effect, Fight, Value
+from rules.fight import Combatant, Effect, Fight, Mutable
 
 Kind = Literal["fisico", "distancia", "magico", "bala", "area", "mental"]
 Reaction = Literal["defesa", "esquiva", "revidar", "aceitar"]
@@ -14,7 +14,7 @@ UNHURT = 4
 
 
 @dataclass(frozen=True)
-class Power(Value):
+class Power:
     name: str
     bonus: int = 0
     tests: tuple[str, ...] = ("ataque",)
@@ -27,7 +27,7 @@ class Power(Value):
 
 
 @dataclass(frozen=True)
-class ForumSheet(Value):
+class ForumSheet:
     pv: int = 100
     pm: int = 0
     attack: int = 0
@@ -43,20 +43,20 @@ class ForumSheet(Value):
 
 
 @dataclass(frozen=True)
-class ForumHouse(Value):
+class ForumHouse:
     die: str = "1d6"
     initiative_die: str = "1d6"
     strict: bool = False
 
 
 @dataclass(frozen=True)
-class ForumPosture(Value):
+class ForumPosture:
     reaction: Order = "perguntar"
     reserve: int = 0
 
 
 @dataclass(frozen=True)
-class Boost(Value):
+class Boost:
     """What a combatant puts into one test: a power, and numbers that were simply typed."""
 
     power: Power | None = None
@@ -70,19 +70,19 @@ class Boost(Value):
 
 
 @dataclass(frozen=True)
-class Strike(Value):
+class Strike:
     fighter: int
     boost: Boost = Boost()
 
 
 @dataclass(frozen=True)
-class Answer(Value):
+class Answer:
     reaction: Reaction
     boost: Boost = Boost()
 
 
 @dataclass(frozen=True)
-class Opening(Value):
+class Opening:
     """The right to one counter-attack."""
 
     id: int
@@ -90,7 +90,7 @@ class Opening(Value):
 
 
 @dataclass(kw_only=True)
-class Clash:
+class Clash(Mutable):
     id: int
     strikes: list[Strike]  # the opener's comes first
     answers: dict[int, Answer | None]  # by target

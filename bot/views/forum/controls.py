@@ -80,10 +80,12 @@ def _attack_menu(offer: ForumOffer, *, crowded: bool) -> list[Row]:
 
 def _pass(offer: ForumOffer) -> list[Button]:
     posts = Counter(demand.person for demand in offer.of_kind("post"))
-    if not posts:
-        return []
-    label = "Passar (todos os meus)" if max(posts.values()) > 1 else "Passar"
-    return [Button(label, offer.link_now("passar", como=ALL_MINE), "good")]
+    labels = {ALL_MINE: "Passar"} if 1 in posts.values() else {}
+    if max(posts.values(), default=0) > 1:
+        labels["todos"] = "Passar todos os meus"
+    return [
+        Button(text, offer.link_now("passar", como=who), "good") for who, text in labels.items()
+    ]
 
 
 def _counters(offer: ForumOffer) -> list[Button]:

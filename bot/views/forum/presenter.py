@@ -66,7 +66,7 @@ class ForumPresenter(Presenter[ForumFight]):
             return ""
         numbers = listing(f"#{clash.id}" for clash in queued)
         own = next((clash for clash in fight.clashes if clash.opener == first.id), None)
-        cause = f"a resposta ao ataque #{own.id}, de" if own else "o fim do post de"
+        cause = f"resolver o #{own.id}, que é de" if own else "o fim do post de"
         return f"⏳ Na fila da iniciativa: {numbers}. Falta {cause} {bold(first.name)}."
 
     def controls(self, offer: Offer[ForumFight]) -> list[Row]:
