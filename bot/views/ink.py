@@ -41,7 +41,7 @@ def fitted(text: str, size: int, width: int) -> str:
     if font(size).getlength(text) <= width:
         return text
     stem, _, last = text.rpartition(" ")
-    stem, tail = (stem, f".{last[:3]}") if stem and last.isdigit() else (text, ".")
+    stem, tail = (stem, f".{last[:3]}") if stem and last.isdigit() else (text, "…")
     stem = stem[: 3 * width // size]
     while len(stem) > 1 and font(size).getlength(stem + tail) > width:
         stem = stem[:-1].rstrip()

@@ -77,10 +77,12 @@ class _Placer:
     def __init__(
         self, fight: CronicasFight, piece: Piece, placed: list[Piece], waiting: list[Piece]
     ) -> None:
-        self.fight, self.piece = fight, piece
+        self.fight, self.piece, self.occupied = fight, piece, fight.occupied
         self.foes = [c for c in placed if c.side != piece.side]
         self.allies = [c for c in placed if c.side == piece.side]
         self.foes_to_come = any(c.side != piece.side and c.weapon.manejo for c in waiting)
+        gaps = (min((a.at.distance(f.at) for f in self.foes), default=0) for a in self.allies)
+        self.line = max(gaps, default=3)  # how far from the foes its side stands
         self.backwards = -1 if piece.side == fight.combatants[0].side else 1
 
     def best(self, free: list[Square]) -> Square:
@@ -94,31 +96,35 @@ class _Placer:
         foe = min(front, key=lambda c: sum(self.paired(ally, c) for ally in self.allies))
         if self.foes_to_come and self.allies and any(self.paired(a, foe) for a in self.allies):
             return min(free, key=self.in_line)
-        return min(free, key=lambda square: self.facing(square, foe))
+        return self.facing(free, foe)
 
     def paired(self, ally: Piece, foe: Piece) -> bool:
         straight = ally.at.file == foe.at.file or ally.at.rank == foe.at.rank
         return straight and ally.at.distance(foe.at) == opening_distance(ally, foe)
+
+    def blocked(self, square: Square, foe: Piece) -> bool:
+        return any(each <= self.occupied for each in between(square, foe.at))
 
     def in_line(self, square: Square) -> tuple[int, ...]:
         first = self.allies[0].at
         gap = min(square.distance(ally.at) for ally in self.allies)
         return abs(square.rank - first.rank), gap < 2, square.spread(first)
 
-    def facing(self, square: Square, foe: Piece) -> tuple[int, ...]:
+    def facing(self, free: list[Square], foe: Piece) -> Square:
         wanted = opening_distance(self.piece, foe)
         ideal = Square(foe.at.file, foe.at.rank + self.backwards * wanted)
-        return abs(square.distance(foe.at) - wanted), square.spread(ideal)
+        off = min(abs(square.distance(foe.at) - wanted) for square in free)
+        ring = (square for square in free if abs(square.distance(foe.at) - wanted) == off)
+        return min(ring, key=lambda square: (self.blocked(square, foe), square.spread(ideal)))
 
     def as_archer(self, square: Square) -> tuple[int, ...]:
         foe = min(self.foes, key=lambda c: square.distance(c.at))
-        gap, occupied = square.distance(foe.at), self.fight.occupied
-        line = max((min(a.at.distance(f.at) for f in self.foes) for a in self.allies), default=3)
+        gap = square.distance(foe.at)
         anchor = self.allies[0].at if self.allies else foe.at
         behind = Square(anchor.file, anchor.rank + self.backwards * (2 if self.allies else 4))
         return (
             max(0, gap - self.piece.weapon.metres),
-            max(0, min(line, 4) + 1 - gap),
-            any(squares <= occupied for squares in between(square, foe.at)),
+            max(0, min(self.line, 4) + 1 - gap),
+            self.blocked(square, foe),
             square.spread(behind),
         )

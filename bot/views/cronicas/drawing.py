@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 from bot.views import ink
 from bot.views.cronicas import sprites
 from bot.views.cronicas.scene import Scene, Token
-from bot.views.cronicas.sprites import BLOOD, INK, PAPER
+from bot.views.cronicas.sprites import INK, PAPER
 from rules.cronicas.geometry import Square
 
 FRAME, LETTERS = "#26211c", "#f3e9d7"
@@ -30,7 +30,7 @@ class _Painter:
         # Lettering follows the picture's width, since that is what a phone scales.
         self.type = max(BOARD_WIDTH, self.cell * size.files) // 29
         self.margin, self.line = self.type * 3 // 2, self.type * 3 // 2
-        self.name_size = max(22, self.cell * 27 // 116)
+        self.name_size = max(22, self.cell * 25 // 116)
         self.width = max(BOARD_WIDTH, self.cell * size.files) + self.margin + self.type // 2
         self.left = self.margin + max(0, BOARD_WIDTH - self.cell * size.files) // 2
         self.top = self.type // 2
@@ -52,7 +52,7 @@ class _Painter:
             self.stamp(body, self.centre(token.square) - 0.11j * self.cell)
         for token in self.scene.tokens:
             if token.aims_at:
-                self.arrow(self.centre(token.square), self.centre(token.aims_at))
+                self.arrow(token, token.aims_at)
         for token in self.scene.tokens:
             self.label(token)
         self.key()
@@ -95,21 +95,25 @@ class _Painter:
             at = self.left - self.margin / 2, self.centre(Square(0, rank)).imag
             ink.write(self.image, str(rank + 1), at, size, LETTERS)
 
-    def arrow(self, start: complex, end: complex) -> None:
+    def arrow(self, token: Token, target: Square) -> None:
         """Set to one side of the line, so that two who aim at each other show two arrows."""
-        length, angle = cmath.polar(end - start)
+        start = self.centre(token.square)
+        length, angle = cmath.polar(self.centre(target) - start)
         unit, turn = self.cell / 100, cmath.rect(1, angle)
-        tail, tip = 26 * unit, length - 26 * unit
-        neck = tip - 24 * unit
+        # From below it stops short of the name, which would hide its head.
+        tip = length - (62 if turn.imag < -0.6 else 34) * unit
+        tail, neck = min(26 * unit, tip - 40 * unit), tip - 24 * unit
+        aside = 30 if tail < 20 * unit else 17
         half = [(tail, 4), (neck, 4), (neck, 14)]
         outline = [*half, (tip, 0), *((along, -out) for along, out in reversed(half))]
         points = (
-            start - 0.11j * self.cell + complex(along, (out + 17) * unit) * turn
+            start - 0.11j * self.cell + complex(along, (out + aside) * unit) * turn
             for along, out in outline
         )
         corners = [(point.real, point.imag) for point in points]
-        self.pen.polygon(corners, BLOOD)
-        self.pen.line([*corners, corners[0]], PAPER, 2)
+        fill, edge = sprites.SIDES[token.side % len(sprites.SIDES)]
+        self.pen.polygon(corners, fill)
+        self.pen.line([*corners, corners[0]], edge, 2)
 
     def label(self, token: Token) -> None:
         centre, tag = self.centre(token.square), self.tag(token)

@@ -14,7 +14,7 @@ def exchange(fight: CronicasFight, piece: Piece, hidden: frozenset[int]) -> str:
     doing = f"mira {bold(fight[target].name)}" if target else "só se defende"
     lines = [f"🎯 {bold(piece.name)} {doing}."]
     if attackers:
-        lines.append(f"Tem como atacantes: {listing(bold(each.name) for each in attackers)}.")
+        lines.append(f"Conto com o ataque de {listing(bold(each.name) for each in attackers)}.")
     rivals = attackers + ([fight[target]] if target else [])
     unknown = any(each.id in hidden and not each.turn.rolled for each in rivals)
     # Modifiers against a hidden sheet are known only once Rolamentos has listed them.
