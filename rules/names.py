@@ -37,8 +37,8 @@ def clean_name(typed: str, what: str = "O nome", most: int = MAX_NAME) -> str:
     name = " ".join("".join(kept).split())
     if not fold(name):
         raise Refusal(f"{what} não pode ficar em branco.")
-    if len(name) > most:
-        raise Refusal(f"{what} tem {len(name)} caracteres, e o limite é {most}.")
+    if (length := len(name.encode("utf-16-le")) // 2) > most:  # an emoji may count as two
+        raise Refusal(f"{what} tem {length} caracteres, e o limite é {most}.")
     if ID_REFERENCE.fullmatch(name):
         raise Refusal(f"{what} não pode ser só # e um número. Acrescente uma palavra.")
     return name

@@ -63,6 +63,10 @@ class Background:
         finally:
             del self._tasks[key]
 
+    def cancel(self) -> list[asyncio.Task[None]]:
+        """What is given up is still a row, and is done after the next start."""
+        return [task for task in self._tasks.values() if task.cancel()]
+
     async def finish(self) -> None:
         """Waits for the deliveries under way."""
         await asyncio.gather(*self._tasks.values())

@@ -59,9 +59,10 @@ class Courier:
             await self.outlet.send(record.channel_id, card, nonce(record, str(key.number)))
         except Undelivered as failure:
             log.warning("Canal %s: a ação %s não foi anunciada.", record.channel_id, key.number)
+            retry_at = None if failure.why == "channel gone" else retry_at
             async with self.database.transaction() as tx:
                 await pending.hold_back(tx, record.id, retry_at)
-                if failure.why == "channel gone" or retry_at is None:
+                if retry_at is None:
                     await pending.mark_unreachable(tx, record.channel_id)
             return False
         self.replying.add(key)

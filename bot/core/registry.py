@@ -68,9 +68,9 @@ class _Move:
     variants: dict[str | None, _Variant] = field(default_factory=dict)
 
     async def __call__(self, call: Call, **options: Any) -> Card:
-        return await call.play(lambda play: self._make(call, play, options), private=self.private)
+        return await call.play(lambda play: self.make(call, play, options), private=self.private)
 
-    def _make(self, call: Call, play: Play[Any], options: dict[str, Any]) -> None:
+    def make(self, call: Call, play: Play[Any], options: dict[str, Any]) -> None:
         title, variant = play.system.title, self.variants.get(play.system.key)
         if not (variant := variant or self.variants.get(None)):
             raise Refusal(f"/{self.name} não existe em {title}, que é o sistema deste combate.")

@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import os
 import signal
+import threading
 from contextlib import suppress
 
 import discord
@@ -15,7 +17,7 @@ from bot.settings import GET_A_TOKEN
 from bot.storage.database import Unavailable
 from bot.storage.pending import Territory
 
-DRAIN_FOR, WRAP_UP_IN = 3, 1  # under the five seconds that a host may be expected to wait
+DRAIN_FOR, WRAP_UP_IN, EXIT_WITHIN = 3, 0.5, 4.5
 log = logging.getLogger(__name__)
 
 
@@ -32,11 +34,21 @@ async def serve(app: App, territory: Territory, token: str) -> None:
             await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
             if connection.done():
                 connection.result()
+            _exit_regardless()
         finally:
             await _drain(client)
             for task in connection, background, stopped:
                 task.cancel()
+            # A query still running when the database closes would wait for ever.
+            await asyncio.wait([background, *client.background.cancel()], timeout=WRAP_UP_IN)
     log.info("Parei.")
+
+
+def _exit_regardless() -> None:
+    """All that counts is committed or rolled back, so no stuck thread is worth waiting for."""
+    timer = threading.Timer(EXIT_WITHIN, os._exit, [0])
+    timer.daemon = True
+    timer.start()
 
 
 async def _connect(client: Client, token: str) -> None:

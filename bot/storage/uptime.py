@@ -16,7 +16,8 @@ async def begin(tx: Tx, shards: str, now: float) -> list[Outage]:
     """Opens a stretch, and returns the outages before it."""
     mine = _u.shards == shards
     query = select(_u.since, _u.until).where(mine, _u.since < now).order_by(_u.since)
-    stretches = [*await tx.execute(query), (now, now)]
+    # Before the first stretch that it knows of, as after a change of shards, it counts as down.
+    stretches = [(0, 0), *await tx.execute(query), (now, now)]
     await tx.execute(delete(uptimes).where(mine, (_u.until < now - KEPT_FOR) | (_u.since >= now)))
     await tx.execute(insert(uptimes).values(shards=shards, since=now, until=now, online=True))
     return [(a[1], b[0]) for a, b in pairwise(stretches) if a[1] < b[0]]

@@ -124,7 +124,7 @@ class _Placer:
         behind = Square(anchor.file, anchor.rank + self.backwards * (2 if self.allies else 4))
         return (
             max(0, gap - self.piece.weapon.metres),
-            max(0, min(self.line, 4) + 1 - gap),
+            max(0, min(max(self.line, 2), 4) + 1 - gap),
             self.blocked(square, foe),
             square.spread(behind),
         )

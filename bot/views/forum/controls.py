@@ -72,10 +72,16 @@ def _attack_menu(offer: ForumOffer, *, crowded: bool) -> list[Row]:
         return []
     sides = {fight[demand.combatant or 0].side for demand in posts}
     targets = sorted(fight.standing, key=lambda c: c.side in sides)
-    if offer.viewer and len(posts) == 1:
-        targets = [c for c in targets if c.id != posts[0].combatant]
+    label, link = "Atacar…", offer.link_now("ataque", alvo="")
+    if offer.viewer:
+        own = {demand.combatant for demand in posts}
+        targets = [c for c in targets if c.id not in own]
+        link = offer.link_now(
+            "ataque", alvo="", como=ALL_MINE if posts[1:] else f"#{posts[0].combatant}"
+        )
+        label = "Atacar com todos os meus…" if posts[1:] else label
     choices = [(shorten(c.name, 90), f"#{c.id}") for c in targets[:MAX_CHOICES]]
-    return [Menu("Atacar…", offer.link_now("ataque", alvo=""), choices)] if choices else []
+    return [Menu(label, link, choices)] if choices else []
 
 
 def _pass(offer: ForumOffer) -> list[Button]:

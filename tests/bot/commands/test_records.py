@@ -1,0 +1,73 @@
+import io
+import json
+import zipfile
+
+import pytest
+from bs4 import BeautifulSoup
+from sqlalchemy import func, select
+
+from bot.storage.tables import metadata
+from tests.support.table import text_of
+
+HOSTILE = "<script>alert(1)</script> **x** [a](http://b) {{7*7}}"
+
+
+async def test_history_pages_through_the_whole_record(table):
+    await table.forum()
+    await table(
+        "ana: /ataque alvo:Bia vezes:2",
+        "bia: /defesa",
+        "bia: /aceitar",
+        "mestre: /combate desfazer",
+    )
+    assert "desfez a ação nº 7" in text_of(await table("ana: /combate historico"))
+    first = await table.press("ana", "Anterior")
+    assert first.replaces and "página 1 de 2" in first.title and "Combate aberto" in first.body
+
+
+async def test_the_chronicle_is_one_page_with_prose_dice_a_chart_and_boards(table):
+    await table.cronicas()
+    await table(
+        f"ana: /ataque alvo:Bia descricao:{HOSTILE}",
+        "bia: /ataque alvo:Ana",
+        "mestre: /combate encerrar",
+    )
+    page = BeautifulSoup(
+        (await table("ana: /combate exportar formato:html")).files[0].data, "html.parser"
+    )
+    assert page.blockquote.text.strip() == HOSTILE
+    assert "3 Sucessos" in page.text and len(page.select("svg path")) == 2
+    assert page.img["src"].startswith("data:image/png") and "Ana" in page.img["alt"]
+    assert not page.select("script, link") and all(a["href"].startswith("#") for a in page("a"))
+
+
+async def test_markdown_keeps_players_text_as_text(table):
+    await table.forum()
+    await table(f"ana: /movimento descricao:{HOSTILE}")
+    text = (await table("ana: /combate exportar")).files[0].data.decode()
+    assert "## Rodada 1" in text and r"\*\*x\*\* \[a\]" in text
+    assert "<script" not in text and "<@" not in text
+
+
+@pytest.mark.database
+async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
+    for table.guild_id, table.channel_id in (2, 2), (1, 1):
+        await table.forum()
+        await table("ana: /rolar dados:d6")
+    await table.refuses("ana: /servidor exportar", "Gerenciar servidor")
+    archive = zipfile.ZipFile(io.BytesIO((await table("admin: /servidor exportar")).files[0].data))
+    assert sorted(archive.namelist()) == [
+        "combates/2-canal-1.json",
+        "fichas/ana-fichas.json",
+        "fichas/bia-fichas.json",
+        "regras.json",
+        "rolagens.json",
+    ]
+    assert "semente" not in json.loads(archive.read("combates/2-canal-1.json"))
+    await table.refuses("admin: /servidor apagar", "sem volta")
+    await table("admin: /servidor apagar confirmar:Apagar tudo")
+    async with table.database.transaction() as tx:
+        for stored in (each for each in metadata.tables.values() if "guild_id" in each.c):
+            assert set(await tx.scalars(select(stored.c.guild_id))) == {2}
+        assert await tx.scalar(select(func.count()).select_from(metadata.tables["entries"])) == 5
+    await table.refuses("ana: /passar", "Não há combate")

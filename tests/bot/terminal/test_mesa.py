@@ -1,0 +1,81 @@
+import io
+
+import pytest
+from prompt_toolkit.completion import CompleteEvent
+from prompt_toolkit.document import Document
+from rich.console import Console
+
+from bot.terminal import shell
+from bot.terminal.completion import TableCompleter
+from bot.terminal.samples import SAMPLES
+from bot.terminal.screen import Screen
+from bot.terminal.table import Table
+
+
+@pytest.fixture
+def mesa(table):
+    return Table(table.app, Screen(Console(file=io.StringIO())))
+
+
+async def said(mesa, *lines):
+    mesa.screen.console.file = output = io.StringIO()
+    for line in lines:
+        await mesa.play(line)
+    return output.getvalue()
+
+
+@pytest.mark.parametrize("system", SAMPLES)
+async def test_each_sample_starts_and_takes_the_move_that_it_suggests(mesa, system):
+    for _ in range(2):
+        await shell.sample(mesa, system)
+        text = await said(mesa, SAMPLES[system][1], "mestre: /combate encerrar")
+        assert "⚠️" not in text and "Combate encerrado na rodada 1" in text
+
+
+async def test_buttons_and_menus_are_pressed_by_label(mesa):
+    await shell.sample(mesa, "cronicas")
+    text = await said(
+        mesa, "bento: [Alvo] gigante", "mestre: [alvo de gig] Bento", "bento: [com elã]"
+    )
+    assert "⚠️" not in text and "Bento rola Ataque: 5 + 3 (Elã) = 8 dados" in text
+    assert "a   b   c" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("oi", "quem fala"),
+        ("ana: /combate abri", "/combate abrir"),
+        ("ana: /rolar", "precisa de dados"),
+        ("ana: /rolar d20", "opção:valor"),
+        ("ana: /rolar dado:d20", "não tem a opção dado"),
+        ("ana: [Nada]", "Não vi"),
+        ('ana: /rolar dados:"d20', "aspas"),
+        ("ana: /ficha criar forum nome:A pv:x", "número inteiro"),
+        ("ana: /ficha importar arquivo:nada.csv", "Não encontrei"),
+        ("ana: /automatico", "Não conheço"),
+    ],
+)
+async def test_bad_lines_are_explained(mesa, line, cause):
+    assert cause in await said(mesa, line)
+
+
+async def test_players_text_cannot_drive_the_terminal(mesa):
+    text = await said(mesa, "ana: /combate abrir", "ana: /narrar texto:ela disse: [red]oi\x1b[2J")
+    assert "ela disse: [red]oi[2J" in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("iara: /contra", "/contra-ataque "),
+        ("iara: /ataque al", "alvo:"),
+        ("iara: [Pass", "[Passar]"),
+        ("iara: /ataque alvo:sal", '"Salteador 1"'),
+        ("/ataque tipo:men", "mental"),
+    ],
+)
+async def test_completion(mesa, typed, offered):
+    await shell.sample(mesa, "forum")
+    found = TableCompleter(mesa).get_completions_async(Document(typed), CompleteEvent())
+    assert offered in [completion.text async for completion in found]

@@ -1,0 +1,280 @@
+"""Random fights through the real moves and controls: none deadlocks, and all states save."""
+
+from contextlib import suppress
+from random import Random
+
+from hypothesis import settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
+
+from bot.core.call import Call
+from bot.core.registry import COMMANDS
+from bot.core.request import Caller, Request
+from bot.storage import codec
+from bot.storage.fights import Action, Entry
+from bot.views import turns
+from bot.views.announcement import announcement
+from bot.views.card import Link, Menu
+from bot.views.presenter import Offer
+from rules import clocks, engine, roster, rounds
+from rules.cronicas.geometry import Size
+from rules.cronicas.sheet import CronicasSheet, Virtue, Weapon
+from rules.cronicas.state import CronicasFight
+from rules.cronicas.system import CRONICAS
+from rules.cronicas.virtues import RULES
+from rules.dice.source import from_generator
+from rules.forum.state import ForumFight, ForumHouse, ForumSheet
+from rules.forum.system import FORUM
+from rules.refusal import Refusal
+
+SEEDS = st.integers(0, 2**32)
+
+
+class Fights(RuleBasedStateMachine):
+    """Hypothesis picks the kind of step and a seed; the seed picks among what the fight offers."""
+
+    def begin(self, seed):
+        self.random, self.now, self.joined = Random(seed), 0, 0
+        self.fight = self.opened(narrators=["mestre"], name="Luta", narrated=self.chance(0.2))
+        for _ in range(self.random.randint(2, 7)):
+            self.join(self.random.getrandbits(32))
+        self.step(rounds.start, "mestre")
+
+    def chance(self, of):
+        return self.random.random() < of
+
+    def anybody(self):
+        return f"#{self.random.choice(self.fight.combatants).id}"
+
+    def step(self, move, person):
+        outcome = engine.step(
+            self.system, self.fight, move, from_generator(self.random), self.now, person
+        )
+        self.fight = outcome.fight
+        action = Action("1", self.now, person, "", "", outcome.events, fresh=outcome.fresh)
+        for stored in self.fight, action:
+            assert codec.unpack(type(stored), codec.pack(stored), codec.FORMAT) == stored
+        if outcome.events:
+            assert announcement(Entry(1, 1, 1, action, self.fight)).title
+
+    def command(self, person, name, options):
+        call = Call(Request("1", 1, 1, Caller(person, person), name), None, None)
+        declared = COMMANDS[name]
+        self.step(lambda play: declared.handler.make(call, play, declared.read(options)), person)
+
+    def attempt(self, name, **options):
+        with suppress(Refusal):
+            self.command("mestre", name, options)
+
+    @rule(seed=SEEDS)
+    def join(self, seed):
+        self.random.seed(seed)
+        number, sheet = self.next_number(), self.sheet()
+        side, name = "abc"[number % (3 if self.chance(0.1) else 2)], f"P{number}"
+        if len(self.fight.combatants) > 9:
+            return
+        if self.chance(0.4):
+            self.step(
+                lambda p: roster.add_npcs(p, "mestre", name, sheet, 1, side, hidden=True), "mestre"
+            )
+        else:
+            self.step(lambda p: roster.join(p, name, number, name, sheet, side), name)
+
+    def next_number(self):
+        self.joined += 1
+        return self.joined
+
+    @rule(seed=SEEDS, times=st.integers(1, 12))
+    def press(self, seed, times):
+        self.random.seed(seed)
+        for _ in range(times):
+            self.press_something()
+
+    def press_something(self):
+        """Whoever is awaited has a control, and what a control offers is never refused."""
+        demands = rounds.demands(self.system, self.fight)
+        demand = self.random.choice(demands)
+        if demand.kind in ("narrate", "resume"):
+            self.command(
+                "mestre",
+                "combate avancar"
+                if self.fight.held and not self.fight.paused
+                else "combate retomar",
+                {},
+            )
+        elif demand.kind != "close":
+            mine = [each for each in demands if each.person == demand.person]
+            rows = turns.controls(Offer(self.fight, 1, mine, [], demand.person))
+            offered = [c for row in rows for c in ([row] if isinstance(row, Menu) else row)]
+            control = self.random.choice(
+                [c for c in offered if not c.link.command.startswith("combate")]
+            )
+            value = self.random.choice(control.choices)[1] if isinstance(control, Menu) else ""
+            link = Link.read(control.link.code, value.split("|"))
+            self.command(demand.person, link.command, dict(link.options))
+
+    @rule(seed=SEEDS)
+    def interfere(self, seed):
+        self.random.seed(seed)
+        name, options = self.random.choice(
+            [
+                ("combate avancar", {}),
+                ("combate remover", {"alvo": self.anybody()}),
+                ("cancelar", {"como": self.anybody()}),
+                ("combate ajustar", {"alvo": self.anybody(), "campo": "lado", "valor": "a"}),
+                (
+                    "efeito",
+                    {
+                        "alvo": self.anybody(),
+                        "nome": "E",
+                        "valor": 1,
+                        "tipo": self.random.choice(["dano", "cura", "bonus"]),
+                    },
+                ),
+                *self.interferences(),
+            ]
+        )
+        self.attempt(name, **options)
+
+    @rule()
+    def let_a_deadline_come(self):
+        if (alarm := clocks.next_alarm(self.fight)) is not None:
+            self.now = alarm
+            self.step(clocks.ring, None)
+
+    @invariant()
+    def somebody_is_awaited(self):
+        demands = rounds.demands(self.system, self.fight)
+        assert {demand.person for demand in demands if demand.timed} == set(self.fight.clocks)
+        if len(self.fight.sides_standing) > 1:
+            assert any(demand.kind != "close" for demand in demands)
+
+    def teardown(self):
+        """Wherever it has got to, the fight can be played to its end."""
+        if not hasattr(self, "fight"):
+            return
+        self.attempt("combate retomar")
+        for _ in range(3000):
+            if len(self.fight.sides_standing) < 2:
+                break
+            demand = rounds.demands(self.system, self.fight)[0]
+            move = (
+                (lambda p, d=demand: self.system.autoplay(p, d))
+                if demand.combatant
+                else rounds.hurry
+            )
+            self.step(move, demand.person)
+        else:
+            raise AssertionError("the fight never ended")
+        self.step(lambda play: rounds.close(play, "00"), "mestre")
+
+
+class ForumFights(Fights):
+    system = FORUM
+
+    @initialize(seed=SEEDS)
+    def open(self, seed):
+        self.begin(seed)
+
+    def opened(self, **common):
+        house = ForumHouse(self.random.choice(["1d6", "2d6!", "1d10/2"]))
+        return ForumFight(
+            **common, tempo=self.random.randint(1, 4), immediate=self.chance(0.3), house=house
+        )
+
+    def sheet(self):
+        roll = self.random.randint
+        return ForumSheet(
+            roll(1, 25), 3, roll(3, 6), roll(0, 6), roll(0, 6), roll(9, 14), roll(0, 3)
+        )
+
+    def interferences(self):
+        pick, anybody = self.random.choice, self.anybody
+        some = ", ".join(c.name for c in self.fight.combatants if self.chance(0.35)) or anybody()
+        kind = pick(["fisico", "bala", "area", "mental"])
+        return [
+            (
+                "ataque",
+                {
+                    "como": anybody(),
+                    "alvo": anybody(),
+                    "tipo": kind,
+                    "pm": 1,
+                    "surpresa": self.chance(0.2),
+                },
+            ),
+            *[("ataque", {"como": anybody(), "alvo": anybody(), "com": some})] * 3,
+            *[("ataque", {"como": anybody(), "alvo": some, "com": anybody(), "tipo": kind})] * 3,
+            (
+                "postura",
+                {
+                    "como": anybody(),
+                    "reacao": pick(["melhor", "revidar", "perguntar"]),
+                    "reservar": pick([0, 1]),
+                },
+            ),
+            (
+                "combate ajustar",
+                {"alvo": anybody(), "campo": pick(["pv", "acoes"]), "valor": pick("012")},
+            ),
+        ]
+
+    @invariant()
+    def nothing_is_overspent(self):
+        assert all(min(c.pv, c.pm, c.actions) >= 0 and c.pm <= 3 for c in self.fight.combatants)
+
+
+class Skirmishes(Fights):
+    system = CRONICAS
+
+    @initialize(seed=SEEDS)
+    def open(self, seed):
+        self.begin(seed)
+
+    def opened(self, **common):
+        size = Size(self.random.randint(5, 9), self.random.randint(5, 9))
+        squares = self.random.sample(list(size.squares()), 4)
+        return CronicasFight(
+            **common, size=size, obstacles=tuple(squares[:1]), raised=tuple(squares[1:])
+        )
+
+    def sheet(self):
+        roll, reaches = self.random.randint, ["desarmado", "curto", "medio", "longo", "pontaria"]
+        return CronicasSheet(
+            weapons=tuple(
+                Weapon(r, roll(5, 8), r, 4) for r in self.random.sample(reaches, roll(1, 2))
+            ),
+            shield=roll(0, 3),
+            agility=roll(1, 4),
+            strength=roll(1, 4),
+            ela=roll(0, 2),
+            virtues=tuple(map(Virtue, self.random.sample(list(RULES), 4))),
+        )
+
+    def interferences(self):
+        pick, anybody = self.random.choice, self.anybody
+        square = str(pick(list(self.fight.size.squares())))
+        order = {
+            "se_vencer": pick(["mover", "ferir", "fugir"]),
+            "casa": square,
+            "ela": self.chance(0.5),
+        }
+        return [
+            *[("ataque", {"como": anybody(), "alvo": anybody(), **order})] * 3,
+            ("tabuleiro posicionar", {"alvo": anybody(), "casa": square}),
+            ("modificador", {"alvo": anybody(), "nome": "surpreendido"}),
+            ("virtude", {"como": anybody(), "virtude": pick(["grito", "motivar"])}),
+            ("combate ajustar", {"alvo": anybody(), "campo": "ferimentos", "valor": pick("012")}),
+        ]
+
+    @invariant()
+    def no_two_share_a_square(self):
+        squares = [piece.at for piece in self.fight.standing] + list(self.fight.obstacles)
+        assert len(set(squares)) == len(squares)
+        assert all(map(self.fight.size.holds, squares))
+
+
+TestForumFights, TestSkirmishes = ForumFights.TestCase, Skirmishes.TestCase
+TestForumFights.settings = TestSkirmishes.settings = settings(
+    max_examples=40, stateful_step_count=25
+)

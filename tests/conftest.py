@@ -1,0 +1,55 @@
+import logging
+import os
+import secrets
+
+import pytest
+from hypothesis import HealthCheck, settings
+from sqlalchemy import make_url
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from tests.support.table import Table
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+POSTGRES = os.environ.get("TEST_POSTGRES_URL")
+
+
+@pytest.fixture(autouse=True)
+def no_unexpected_errors(caplog):
+    """The bot logs its own faults and carries on, which would hide them from a test."""
+    yield
+    errors = [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]
+    assert not errors
+
+
+@pytest.fixture
+async def postgres_url():
+    if not POSTGRES:
+        pytest.skip("TEST_POSTGRES_URL is not set")
+    name = f"test_{secrets.token_hex(6)}"
+    server = create_async_engine(POSTGRES, isolation_level="AUTOCOMMIT")
+    async with server.connect() as connection:
+        await connection.exec_driver_sql(f"CREATE DATABASE {name}")
+        yield make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
+        await connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    await server.dispose()
+
+
+@pytest.fixture
+def database_url(request, tmp_path):
+    if POSTGRES and request.node.get_closest_marker("database"):
+        return request.getfixturevalue("postgres_url")
+    return f"sqlite+aiosqlite:///{tmp_path / 'test.db'}"
+
+
+@pytest.fixture
+async def table(database_url, tmp_path):
+    table = await Table(database_url, tmp_path).start()
+    yield table
+    await table.stop()

@@ -1,0 +1,86 @@
+import asyncio
+import logging
+import resource
+
+import pytest
+
+from bot.logs import Redacting
+from tests.support.bot_process import TOKEN, command_line
+from tests.support.loopback import is_private, words
+
+
+@pytest.mark.parametrize(
+    ("words", "settings", "cause"),
+    [
+        ("bot", {}, "Falta o DISCORD_TOKEN"),
+        ("convite", {"DISCORD_TOKEN": "x"}, "não parece"),
+        ("mesa", {"DATABASE_URL": "mysql://x"}, "DATABASE_URL"),
+        ("mesa", {"SHARD_IDS": "1"}, "SHARD_IDS"),
+        ("mesa", {"DATABASE_URL": "sqlite:///no/such.db"}, "pasta"),
+        ("verificar nada.json", {}, "não existe"),
+        ("backup copia.db", {}, "Não há banco"),
+        ("saude", {}, "Sem saúde"),
+        ("apagar-servidor 1", {}, "--confirmar"),
+    ],
+)
+async def test_a_hosts_mistake_is_one_line(tmp_path, words, settings, cause):
+    code, output = await command_line(tmp_path, *words.split(), **settings)
+    assert (code, len(output.splitlines())) == (1, 1) and cause in output
+
+
+async def test_the_invite_is_read_from_dot_env(tmp_path):
+    (tmp_path / ".env").write_text(f"DISCORD_TOKEN={TOKEN}\r\nSHARD_COUNT=\r\n", "utf-8-sig")
+    _, output = await command_line(tmp_path, "convite")
+    assert "client_id=1000&scope=bot+applications.commands&permissions=2252074691709952" in output
+
+
+async def test_without_a_token_it_says_how_and_opens_the_table_whose_fights_last(tmp_path):
+    _, output = await command_line(tmp_path, "iniciar", stdin="exemplo\n")
+    assert "Reset Token" in output and "Ordem de iniciativa" in output
+    assert (await command_line(tmp_path, "backup", "copia.db"))[0] == 0
+    elsewhere = {"DATABASE_URL": "sqlite:///outro.db"}
+    assert (await command_line(tmp_path, "restaurar", "copia.db", **elsewhere))[0] == 0
+    lines = "canal exemplo-forum\nmestre: /combate encerrar\n/combate exportar formato:json\n"
+    await command_line(tmp_path, "mesa", stdin=lines, **elsewhere)
+    code, output = await command_line(tmp_path, "verificar", "combate-1.json")
+    assert code == 0 and "4 dados" in output
+
+
+@pytest.mark.database
+async def test_health_follows_the_gateway(discord, bot, tmp_path):
+    async def becomes(code):
+        async with asyncio.timeout(30):
+            while (found := await command_line(tmp_path, "saude", **bot.settings))[0] != code:
+                pass
+        return found[1]
+
+    assert "Com saúde" in await becomes(0)
+    discord.gateway_open = False
+    await next(iter(discord.shards)).close(code=4000)
+    assert "não está conectado" in await becomes(1)
+
+
+async def test_health_fails_when_the_database_is_gone(bot, tmp_path):
+    (tmp_path / "test.db").unlink()
+    assert (await command_line(tmp_path, "saude", **bot.settings))[0] == 1
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux")
+async def test_a_disk_that_takes_no_more_gives_a_refusal_and_then_recovers(discord, bot):
+    await discord.duel()
+    await discord.panels()
+    limits = resource.prlimit(
+        bot.process.pid, resource.RLIMIT_FSIZE, (50_000, resource.RLIM_INFINITY)
+    )
+    assert "disco" in words(await discord.ask("ana: /ataque alvo:bia"))
+    resource.prlimit(bot.process.pid, resource.RLIMIT_FSIZE, limits)
+    assert not is_private(await discord.ask("ana: /ataque alvo:bia"))
+    assert (await discord.export())["combatentes"][0]["acoes"] == 4
+
+
+def test_a_token_never_reaches_the_log_even_in_a_traceback():
+    error = ValueError(TOKEN)
+    record = logging.LogRecord(
+        "bot", logging.ERROR, "", 0, "%s", (TOKEN,), (ValueError, error, None)
+    )
+    assert Redacting([TOKEN]).format(record).count("[oculto]") == 2

@@ -1,0 +1,89 @@
+import asyncio
+
+import pytest
+
+from tests.support.bot_process import skip_ahead
+from tests.support.loopback import eventually, is_private, words
+
+DAY = 24 * 3600
+REPLIES = {"expired": (404, 10062), "unavailable": (503, 0), "rate limited": (429, 0)}
+CHANNELS = {
+    "unavailable": (503, 0),
+    "no permission": (403, 50013),
+    "locked": (403, 160005),
+    "removed": (403, 50001),
+}
+
+
+def says(discord, text, channel=1):
+    return lambda: [said for said in discord.said_in(channel) if text in said]
+
+
+def panel(discord):
+    return next((message for message in discord.messages.values() if message["pinned"]), None)
+
+
+@pytest.mark.parametrize("failure", REPLIES)
+async def test_a_result_whose_reply_failed_reaches_the_channel(discord, bot, failure):
+    await discord.duel()
+    discord.failures["POST /interactions"] = REPLIES[failure]
+    await discord.fire("ana: /ataque alvo:bia descricao:por baixo")
+    assert len(await eventually(says(discord, "por baixo"))) == 1
+
+
+async def test_failing_channels_keep_their_fights_and_hold_up_no_other(discord, bot, tmp_path):
+    failing = dict(enumerate([*CHANNELS.values(), (429, 0), asyncio.Event(), (404, 10003)], 2))
+    for channel in [1, *failing]:
+        await discord.duel(channel=channel)
+    await discord.panels(8)
+    discord.failures |= {
+        rf"\w+ /channels/{channel}/": failure for channel, failure in failing.items()
+    }
+    skip_ahead(tmp_path, DAY)
+    await eventually(says(discord, "o combate espera você"))
+    await eventually(
+        lambda: all(f"POST /channels/{c}/messages" in discord.requests[-200:] for c in failing)
+    )
+    for channel in failing:
+        assert not is_private(
+            await discord.ask("ana: /ataque alvo:bia", "bia: /aceitar", channel=channel)
+        )
+        assert (await discord.export(channel=channel))["combatentes"][1]["pv"] == 85
+    discord.failures.clear()
+    failing[7].set()
+    skip_ahead(tmp_path, DAY + 600)
+    for channel in range(2, 8):
+        assert len(await eventually(says(discord, "o combate espera você", channel))) == 1
+
+
+async def test_a_deadline_wakes_an_archived_thread_and_a_deleted_panel_comes_back(
+    discord, bot, tmp_path
+):
+    await discord.duel()
+    del discord.messages[(await eventually(lambda: panel(discord)))["id"]]
+    discord.archived.add("1")
+    skip_ahead(tmp_path, 2 * DAY)
+    await eventually(says(discord, "venceu"))
+    assert "Retomar" in words(await eventually(lambda: panel(discord)))
+    assert not discord.archived
+
+
+async def test_players_text_notifies_nobody(discord, bot):
+    await discord.duel()
+    answer = await discord.ask("ana: /ataque alvo:bia descricao:@everyone <@2000> <@&1>")
+    assert answer["allowed_mentions"] == {"parse": [], "users": [2003]}
+
+
+async def test_with_few_logins_left_it_waits_instead_of_using_one(discord, new_bot):
+    discord.logins_left = 100
+    await (bot := new_bot()).launch()
+    await eventually(lambda: "Restam 100 conexões" in bot.log.read_text())
+    assert discord.logins == 0
+
+
+async def test_a_rejected_token_is_one_sentence(discord, new_bot):
+    discord.failures["GET /users"] = 401, 0
+    await (bot := new_bot(LOG_LEVEL="WARNING")).launch()
+    assert await asyncio.wait_for(bot.process.wait(), 30) == 1
+    [sentence] = bot.log.read_text().splitlines()
+    assert "recusou o DISCORD_TOKEN" in sentence

@@ -1,0 +1,79 @@
+import itertools
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from icepool import d
+
+from rules.dice.notation import parse
+from rules.dice.odds import odds
+from rules.dice.rolling import roll
+from rules.refusal import Refusal
+from tests.support.scripted import faces
+
+
+def chances(weights):
+    every = sum(weights.values())
+    return {value: Fraction(weight, every) for value, weight in weights.items()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4d4k3",
+        "4d4kl2",
+        "4d4d1",
+        "4d4dh1",
+        "4d4>>3",
+        "4d4<<1",
+        "3d4++2k2",
+        "4d4k3>>3",
+        "4dF",
+        "3dFk2",
+        "2d6*1d4-1d3",
+        "1d6/1d4",
+        "-1d6",
+        "2d6>=1d12",
+        "1d6+2=5",
+    ],
+)
+def test_against_every_possible_roll(text):
+    expression = parse(text)
+    dice = [range(1, term.faces + 1) for term in expression.terms for _ in range(term.size)]
+    results = [roll(expression, faces(*thrown))[0] for thrown in itertools.product(*dice)]
+    found = odds(expression)
+    assert chances(found.weights) == chances(Counter(result.total for result in results))
+    if expression.comparison:
+        assert found.success == Fraction(sum(result.success for result in results), len(results))
+
+
+@pytest.mark.parametrize(
+    ("text", "die"),
+    [
+        ("20d10", 20 @ d(10)),
+        ("10d10k4", d(10).highest(10, 4)),
+        ("12d6kl5+3", d(6).lowest(12, 5) + 3),
+        ("30d6>>5", 30 @ (d(6) >= 5).map({True: 1, False: 0})),
+    ],
+)
+def test_against_icepool(text, die):
+    assert chances(odds(parse(text)).weights) == chances(dict(die.items()))
+
+
+@pytest.mark.parametrize(
+    ("text", "die"),
+    [
+        ("3d6!", 3 @ d(6).explode(depth=20)),
+        ("2d6!5", 2 @ d(6).explode([5, 6], depth=30)),
+        ("3d6!k2", d(6).explode_to_pool(3, depth=14).highest(2).sum()),
+    ],
+)
+def test_explosions_against_icepool(text, die):
+    ours, theirs = chances(odds(parse(text)).weights), chances(dict(die.items()))
+    assert max(abs(ours.get(v, 0) - theirs.get(v, 0)) for v in ours | theirs) < 1e-10
+
+
+@pytest.mark.parametrize("text", ["d1000000", "1000d1000k500", "d5000*d5000"])
+def test_too_many_combinations_are_refused(text):
+    with pytest.raises(Refusal, match="combinações demais"):
+        odds(parse(text))

@@ -1,0 +1,49 @@
+from types import SimpleNamespace
+
+import pytest
+
+from rules.names import clean_name, find_many
+from rules.refusal import Refusal
+
+NAMES = ["Ana", "Anabela", "João", "Ana, a Brava", "Goblin 1", "Goblin 12", "Rei Ogro"]
+ITEMS = [SimpleNamespace(name=name) for name in NAMES]
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("ANA", ["Ana"]),
+        ("joao", ["João"]),
+        ("anab", ["Anabela"]),
+        ("ogro", ["Rei Ogro"]),
+        ("ana, a brava", ["Ana, a Brava"]),
+        ("ana,jo, ana", ["Ana", "João"]),
+        ("goblin  1", ["Goblin 1"]),
+        ("João, Ana, a Brava", ["João", "Ana, a Brava"]),
+        ("gob*", ["Goblin 1", "Goblin 12"]),
+    ],
+)
+def test_names_as_typed(typed, meant):
+    assert [item.name for item in find_many(typed, ITEMS, "alguém")] == meant
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("gob", "Goblin 1 ou Goblin 12"),
+        ("zé", "Não encontrei"),
+        (",", "Não encontrei"),
+        ("x*", "começando"),
+    ],
+)
+def test_unknown_and_ambiguous_names(typed, cause):
+    with pytest.raises(Refusal, match=cause):
+        find_many(typed, ITEMS, "alguém")
+
+
+def test_a_name_is_one_visible_line():
+    assert clean_name(" Joa\u0303o\n\u202eda  Silva\x1b ") == "João da Silva"
+    assert clean_name("x" * 80) == "x" * 80
+    for bad in "", " \u200b", "x" * 81, "#3":
+        with pytest.raises(Refusal):
+            clean_name(bad)

@@ -1,0 +1,37 @@
+import pytest
+
+from rules.simulation import MAX_ROUNDS, margin, simulate
+from tests.support.scripted import Cronicas, Forum
+
+
+def tally(scene, times):
+    before = repr(scene.fight)
+    *_, last = simulate(scene.system, scene.fight, times, seed=1)
+    assert (last.fights, repr(scene.fight)) == (times, before)
+    return last
+
+
+def test_equal_sides_win_about_equally():
+    found = tally(Cronicas({"Ana": {}, "Bia": {}}), 300)
+    assert abs(found.wins["a"] - found.wins["b"]) < 50
+    assert found.falls[1] == found.wins["b"] + found.wins[None]
+
+
+def test_the_far_stronger_side_always_wins_at_once():
+    found = tally(Forum({"Ana": {"attack": 99, "damage": 99}, "Bia": {"side": "b"}}), 20)
+    assert (found.wins, found.falls, set(found.lengths)) == ({"a": 20}, {2: 20}, {1})
+
+
+def test_pieces_walk_around_a_wall_to_meet():
+    walled = Cronicas({"Ana": {"at": "a1"}, "Bia": {"at": "a8"}}, obstacles="a4 b4 c4 d4 e4 f4 g4")
+    assert max(tally(walled, 10).lengths) < 30
+
+
+def test_a_fight_that_nobody_can_win_is_cut_short():
+    found = tally(Forum({"Ana": {"damage": 0}, "Bia": {"damage": 0, "side": "b"}}), 1)
+    assert (found.wins, found.lengths) == ({None: 1}, [MAX_ROUNDS])
+
+
+def test_the_margin_of_error():
+    assert margin(500, 1000) == pytest.approx(0.031, abs=0.0005)
+    assert margin(0, 1000) == pytest.approx(0.0038, abs=0.0001)

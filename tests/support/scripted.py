@@ -1,0 +1,138 @@
+"""Fights driven through the rules alone, with dice that the test chooses."""
+
+from dataclasses import replace
+
+from rules import engine, roster, rounds
+from rules.cronicas import placement, targets
+from rules.cronicas.geometry import Size
+from rules.cronicas.sheet import CronicasSheet, Weapon
+from rules.cronicas.state import CronicasFight, RoundOrder
+from rules.cronicas.system import CRONICAS
+from rules.cronicas.virtues import read_virtues
+from rules.forum import moves
+from rules.forum.state import Answer, Boost, ForumFight, ForumSheet
+from rules.forum.system import FORUM
+
+square = Size(26, 26).read
+
+
+def faces(*values):
+    thrown = iter(values)
+    return lambda _: next(thrown)
+
+
+class Scripted:
+    """Dice come from `script` while it lasts, and show `otherwise` after that."""
+
+    otherwise = 1
+
+    def __init__(self, system, fight):
+        self.system, self.fight, self.script, self.events, self.now = system, fight, [], [], 0
+
+    def do(self, move, actor="mestre"):
+        def dice(_):
+            return self.script.pop(0) if self.script else self.otherwise
+
+        outcome = engine.step(self.system, self.fight, move, dice, self.now, actor)
+        self.fight, self.events = outcome.fight, outcome.events
+
+    def on(self, name, move, *args, **kwargs):
+        """Runs `move(play, combatant, …)` as the combatant's owner."""
+        self.do(lambda play: move(play, play.fight[self[name].id], *args, **kwargs), name.lower())
+
+    def join(self, name, sheet, side):
+        sheet_id = len(self.fight.combatants) + 1
+        self.do(lambda play: roster.join(play, name.lower(), sheet_id, name, sheet, side))
+
+    def __getitem__(self, name):
+        return next(c for c in self.fight.combatants if c.name == name)
+
+    def happened(self, kind):
+        return [event for event in self.events if type(event) is kind]
+
+    @property
+    def awaited(self):
+        demands = rounds.demands(self.system, self.fight)
+        return [(d.kind, self.fight[d.combatant].name if d.combatant else None) for d in demands]
+
+
+class Forum(Scripted):
+    """Every die shows 0 unless scripted, so that a total is its attribute."""
+
+    otherwise = 0
+
+    def __init__(self, sheets, **settings):
+        super().__init__(FORUM, ForumFight(name="Luta", narrators=["mestre"], **settings))
+        for name, fields in sheets.items():
+            fields = {"pm": 10, "attack": 5, "defence": 4, "dodge": 4} | fields
+            side = fields.pop("side", "a")
+            self.join(name, ForumSheet(**fields), side)
+        self.do(rounds.start)
+
+    def attack(self, name, *aimed, allies=(), actor=None, **how):
+        def move(play):
+            attacker, *others = (play.fight[self[each].id] for each in (name, *aimed, *allies))
+            moves.attack(
+                play, attacker, others[: len(aimed)], moves.Attack(**how), others[len(aimed) :]
+            )
+
+        self.do(move, actor or name.lower())
+
+    def react(self, name, reaction, boost=Boost()):  # noqa: B008
+        def move(play, fighter):
+            clash = next(c for c in play.fight.clashes if fighter.id in c.asking)
+            moves.react(play, fighter, clash, Answer(reaction, boost))
+
+        self.on(name, move)
+
+    def accept_invitation(self, name, boost=Boost()):  # noqa: B008
+        self.on(
+            name, lambda play, fighter: moves.join(play, fighter, play.fight.clashes[-1], boost)
+        )
+
+    def end_posts(self, *names):
+        for name in names:
+            self.on(name, moves.end_post)
+
+    @property
+    def pv(self):
+        return tuple(c.pv for c in self.fight.combatants)
+
+
+def cronicas_sheet(virtues="", **fields):
+    of_weapon = {name: fields.pop(name) for name in list(fields) if hasattr(Weapon, name)}
+    weapon = replace(Weapon(dice=4), **of_weapon)
+    return CronicasSheet(**{"weapons": (weapon,), "ela": 0} | fields, virtues=read_virtues(virtues))
+
+
+class Cronicas(Scripted):
+    """Every die shows 6 unless scripted. A name that begins with A is on one side."""
+
+    otherwise = 6
+
+    def __init__(self, sheets, obstacles="", raised="", start=True, **settings):
+        terrain = {"obstacles": obstacles, "raised": raised}
+        settings |= {kind: tuple(map(square, squares.split())) for kind, squares in terrain.items()}
+        super().__init__(CRONICAS, CronicasFight(name="Luta", narrators=["mestre"], **settings))
+        for name, fields in sheets.items():
+            fields = dict(fields)
+            at = fields.pop("at", None)
+            self.join(name, cronicas_sheet(**fields), "a" if name.startswith("A") else "b")
+            if at:
+                self.on(name, placement.place, square(at))
+        if start:
+            self.do(rounds.start)
+
+    def declare(self, name, target=None, **order):
+        self.on(name, targets.declare, RoundOrder(target and self[target].id, **order))
+
+    def trade_blows(self):
+        self.declare("Ana", "Bia")
+        self.declare("Bia", "Ana")
+
+    @property
+    def wounds(self):
+        return tuple(len(c.wounds) for c in self.fight.combatants)
+
+    def at(self, name):
+        return str(self[name].square)
