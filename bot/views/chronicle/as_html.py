@@ -68,7 +68,7 @@ def _curve(chronicle: Chronicle, combatant: int) -> str:
     for index, passage in enumerate(chronicle.passages):
         if combatant in passage.health:
             x, y = index * across, CHART_HEIGHT * (1 - passage.health[combatant])
-            path += f"H{x:.1f}V{y:.1f}" if path else f"M{x:.1f} {CHART_HEIGHT}V{y:.1f}"
+            path += f"H{x:.1f}V{y:.1f}" if path else f"M0 {CHART_HEIGHT}V{y:.1f}"
     return f"{path}H{CHART_WIDTH}V{CHART_HEIGHT}Z"
 
 

@@ -35,7 +35,7 @@ class _Painter:
         self.left = self.margin + max(0, BOARD_WIDTH - self.cell * size.files) // 2
         self.top = self.type // 2
         self.bottom = self.top + self.cell * size.ranks
-        self.cut = [token for token in scene.tokens if self.tag(token) != token.name]
+        self.cut = [token for token in scene.tokens if self.tag(token)[0] != token.name]
         self.sides = sorted({token.side for token in scene.tokens})
         key_lines = (len(self.sides) + 1) // 2 + (len(self.cut) + 1) // 2 + bool(scene.raised)
         height = self.bottom + self.margin + key_lines * self.line + self.top
@@ -50,16 +50,19 @@ class _Painter:
         for token in self.scene.tokens:
             body = sprites.token(token.piece, token.side, self.cell * 74 // 100)
             self.stamp(body, self.centre(token.square) - 0.11j * self.cell)
-        for token in self.scene.tokens:
-            if token.aims_at:
-                self.arrow(token, token.aims_at)
+        self.arrows(adjacent=False)
         for token in self.scene.tokens:
             self.label(token)
+        self.arrows(adjacent=True)  # these are so short that a name would hide them
         self.key()
         return self.image
 
-    def tag(self, token: Token) -> str:
-        return ink.fitted(token.name, self.name_size, self.cell - 4)
+    def tag(self, token: Token) -> tuple[str, int]:
+        """The name, in smaller letters if that keeps it whole, and their size."""
+        for size in self.name_size, self.name_size - 3:
+            if ink.fitted(token.name, size, self.cell - 4) == token.name:
+                return token.name, size
+        return ink.fitted(token.name, self.name_size, self.cell - 4), self.name_size
 
     def centre(self, square: Square) -> complex:
         return complex(
@@ -95,15 +98,20 @@ class _Painter:
             at = self.left - self.margin / 2, self.centre(Square(0, rank)).imag
             ink.write(self.image, str(rank + 1), at, size, LETTERS)
 
+    def arrows(self, *, adjacent: bool) -> None:
+        for token in self.scene.tokens:
+            if token.aims_at and (token.square.distance(token.aims_at) == 1) == adjacent:
+                self.arrow(token, token.aims_at)
+
     def arrow(self, token: Token, target: Square) -> None:
         """Set to one side of the line, so that two who aim at each other show two arrows."""
         start = self.centre(token.square)
         length, angle = cmath.polar(self.centre(target) - start)
         unit, turn = self.cell / 100, cmath.rect(1, angle)
-        # From below it stops short of the name, which would hide its head.
-        tip = length - (62 if turn.imag < -0.6 else 34) * unit
-        tail, neck = min(26 * unit, tip - 40 * unit), tip - 24 * unit
-        aside = 30 if tail < 20 * unit else 17
+        upright = token.square.distance(target) == 1 and token.square.file == target.file
+        # From below it stops short of the name, or passes beside it.
+        tip = length - (62 if turn.imag < -0.6 and not upright else 26) * unit
+        tail, neck, aside = 20 * unit, tip - 24 * unit, 44 if upright else 17
         half = [(tail, 4), (neck, 4), (neck, 14)]
         outline = [*half, (tip, 0), *((along, -out) for along, out in reversed(half))]
         points = (
@@ -113,15 +121,15 @@ class _Painter:
         corners = [(point.real, point.imag) for point in points]
         fill, edge = sprites.SIDES[token.side % len(sprites.SIDES)]
         self.pen.polygon(corners, fill)
-        self.pen.line([*corners, corners[0]], edge, 2)
+        self.pen.line([*corners, corners[0]], edge, 3 if self.cell > 80 else 1)
 
     def label(self, token: Token) -> None:
-        centre, tag = self.centre(token.square), self.tag(token)
-        half, height = ink.lettering(tag, self.name_size).width / 2 + 2, self.name_size * 1.15
+        centre, (tag, size) = self.centre(token.square), self.tag(token)
+        half, height = ink.lettering(tag, size).width / 2 + 2, self.name_size * 1.15
         bottom = centre.imag + self.cell / 2
         plate = centre.real - half, bottom - height, centre.real + half, bottom
         self.pen.rounded_rectangle(plate, 5, INK)
-        ink.write(self.image, tag, (centre.real, bottom - height / 2), self.name_size, PAPER)
+        ink.write(self.image, tag, (centre.real, bottom - height / 2), size, PAPER)
         for number in range(min(token.wounds, 3)):
             at = centre + complex(0.35, -0.34 + 0.24 * number) * self.cell
             self.stamp(sprites.wound(self.cell * 34 // 100), at)

@@ -1,0 +1,43 @@
+"""Drawing and encoding a board, beside Pillow only encoding the finished picture."""
+
+import io
+import statistics
+import timeit
+from random import Random
+
+from bot.views.cronicas import drawing, words
+from bot.views.cronicas.scene import Scene, Token
+from rules.cronicas.geometry import Size
+
+NAMES = ("Conceição", "Frei João", "Iara", "Ogro da Montanha")
+
+
+def scene(pieces: int, side: int = 8) -> Scene:
+    random, size = Random(pieces), Size(side, side)
+    squares, kinds = random.sample(list(size.squares()), pieces + 7), list(words.PIECES)
+    tokens = []
+    for n, square in enumerate(squares[:pieces]):
+        target = min(squares[1 - n % 2 : pieces : 2], key=square.spread)
+        name = f"Goblin {n // 2 + 1}" if n % 2 else NAMES[n // 2 % 4]
+        tokens.append(Token(square, name, kinds[n % 6], n % 2, n % 3, target))
+    terrain = tuple(squares[pieces:-3]), tuple(squares[-3:])
+    return Scene(size, *terrain, ("jogadores", "oponentes"), tuple(tokens))
+
+
+def compare(board: Scene) -> tuple[float, float]:
+    picture = drawing.picture(board)
+    pairs = [
+        (
+            timeit.timeit(board.draw, number=1),
+            timeit.timeit(lambda: picture.save(io.BytesIO(), "PNG"), number=1),
+        )
+        for _ in range(25)
+    ]
+    ours, encoding = map(statistics.median, zip(*pairs, strict=True))
+    return ours, encoding
+
+
+if __name__ == "__main__":
+    for pieces, side in (2, 8), (8, 8), (30, 8), (50, 26):
+        ours, encoding = compare(scene(pieces, side))
+        print(f"{pieces} pieces on {side}x{side}: {ours * 1e3:.0f} ms, {ours / encoding:.2f}x")

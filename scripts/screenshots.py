@@ -1,0 +1,56 @@
+"""Remakes the README's pictures: the real bot, in simcord's imitation of the Discord client.
+
+It needs `simcord[screenshot]` and a Chromium on PATH. Run `python -m scripts.screenshots`.
+"""
+
+import asyncio
+import shutil
+import tempfile
+from functools import partialmethod
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import BrowserType
+
+from bot.core.option_line import read_line
+from bot.core.registry import COMMANDS
+from bot.terminal.samples import CRONICAS, FORUM
+from bot.terminal.table import split_command
+from tests.support.simulated import simulated_server
+
+PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+SCENES = {
+    "forum": (
+        FORUM.replace("sistema:forum", "sistema:forum resolucao:imediata"),
+        "mestre: /ataque como:Salteador 1 alvo:Bento descricao:O salteador salta da amurada.",
+        "iara: /ataque alvo:Salteador 2 poder:Flecha descricao:Iara solta a corda.",
+    ),
+    "cronicas": (CRONICAS, "bento: /ataque alvo:Gigante", "mestre: /ataque alvo:Bento"),
+}
+
+
+async def shoot(name: str, script: str, folder: Path) -> None:
+    async with simulated_server(f"sqlite:///{folder}/{name}.db", folder) as server:
+        for line in script.splitlines():
+            who, _, typed = line.partition(": ")
+            command, rest = split_command(typed)
+            declared = COMMANDS[command]
+            result = await server.slash(
+                who, command, **declared.read(read_line(rest, declared.options))
+            )
+        async with server.env.preview(server.channel, viewers=[server["bento"]]) as preview:
+            await preview.screenshot(
+                PICTURES / f"{name}.png", target=result, viewport=(430, 1400), allow_incomplete=True
+            )
+
+
+async def main() -> None:
+    browser: Any = BrowserType
+    browser.launch = partialmethod(browser.launch, executable_path=shutil.which("chromium"))
+    with tempfile.TemporaryDirectory() as folder:
+        for name, lines in SCENES.items():
+            await shoot(name, "\n".join(lines), Path(folder))
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
