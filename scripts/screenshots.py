@@ -6,6 +6,7 @@ It needs `simcord[screenshot]` and a Chromium on PATH. Run `python -m scripts.sc
 import asyncio
 import shutil
 import tempfile
+from datetime import UTC, datetime
 from functools import partialmethod
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,12 @@ async def shoot(name: str, script: str, folder: Path) -> None:
             result = await server.slash(
                 who, command, **declared.read(read_line(rest, declared.options))
             )
-        async with server.env.preview(server.channel, viewers=[server["bento"]]) as preview:
+        async with server.env.preview(
+            server.channel,
+            viewers=[server["bento"]],
+            locale="pt-BR",
+            presentation_time=datetime.now(UTC),
+        ) as preview:
             await preview.screenshot(
                 PICTURES / f"{name}.png", target=result, viewport=(430, 1400), allow_incomplete=True
             )

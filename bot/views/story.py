@@ -111,7 +111,7 @@ def _time(event: e.Event, sight: Sight[Any]) -> str | None:
 def _asides(event: e.Event, sight: Sight[Any]) -> str | None:
     match event:
         case e.Prose(_, text):
-            return quote(text)
+            return f"{quote(text)}\n"
         case e.FreeRoll() | e.SecretRoll():
             return free_roll(event)
     return None

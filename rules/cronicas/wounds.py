@@ -56,7 +56,8 @@ def desfecho(play: CronicasPlay) -> None:
 def carry_over(sheet: CronicasSheet, piece: Piece, *, reverse: bool) -> CronicasSheet:
     """As differences, because other fights may have changed the sheet meanwhile."""
     entered = piece.sheet
-    taken, spent = _without(piece.wounds, entered.wounds), entered.ela_left - piece.ela
+    taken = _without(piece.wounds, entered.wounds)
+    spent = entered.ela_left - min(piece.ela, entered.ela)
     healed = _without(entered.wounds, piece.wounds)
     if reverse:
         return replace(

@@ -34,6 +34,8 @@ async def command_line(folder, *words, stdin="", **settings):
 
 
 class BotProcess:
+    module = __name__
+
     def __init__(self, discord, folder, url, **settings):
         self.discord, self.folder, self.log = discord, folder, folder / f"{id(self)}.log"
         self.settings = {
@@ -47,7 +49,7 @@ class BotProcess:
             self.process = await asyncio.create_subprocess_exec(
                 sys.executable,
                 "-m",
-                __name__,
+                self.module,
                 self.discord.origin,
                 cwd=self.folder,
                 env=environment(**self.settings),
@@ -76,18 +78,22 @@ def skip_ahead(folder, seconds):
     (folder / "ahead.new").replace(folder / "ahead")
 
 
-def _run(origin):
+def aim_at(origin):
     import discord
     import yarl
 
+    discord.http.Route.BASE = f"http://{origin}/api"
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{origin}")
+
+
+def _run(origin):
     from bot import cli, hosting
     from bot.core.app import App
 
     def now():
         return time.time() + (int(Path("ahead").read_text()) if os.path.exists("ahead") else 0)
 
-    discord.http.Route.BASE = f"http://{origin}/api"
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(f"ws://{origin}")
+    aim_at(origin)
     hosting.App = lambda database: App(database, now)
     sys.argv[1:] = ["bot"]
     cli.main()

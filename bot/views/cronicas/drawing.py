@@ -50,10 +50,11 @@ class _Painter:
         for token in self.scene.tokens:
             body = sprites.token(token.piece, token.side, self.cell * 74 // 100)
             self.stamp(body, self.centre(token.square) - 0.11j * self.cell)
-        self.arrows(adjacent=False)
+        for token in self.scene.tokens:
+            if token.aims_at:
+                self.arrow(token, token.aims_at)
         for token in self.scene.tokens:
             self.label(token)
-        self.arrows(adjacent=True)  # these are so short that a name would hide them
         self.key()
         return self.image
 
@@ -98,11 +99,6 @@ class _Painter:
             at = self.left - self.margin / 2, self.centre(Square(0, rank)).imag
             ink.write(self.image, str(rank + 1), at, size, LETTERS)
 
-    def arrows(self, *, adjacent: bool) -> None:
-        for token in self.scene.tokens:
-            if token.aims_at and (token.square.distance(token.aims_at) == 1) == adjacent:
-                self.arrow(token, token.aims_at)
-
     def arrow(self, token: Token, target: Square) -> None:
         """Set to one side of the line, so that two who aim at each other show two arrows."""
         start = self.centre(token.square)
@@ -110,8 +106,8 @@ class _Painter:
         unit, turn = self.cell / 100, cmath.rect(1, angle)
         upright = token.square.distance(target) == 1 and token.square.file == target.file
         # From below it stops short of the name, or passes beside it.
-        tip = length - (62 if turn.imag < -0.6 and not upright else 26) * unit
-        tail, neck, aside = 20 * unit, tip - 24 * unit, 44 if upright else 17
+        tip = length - (6 if upright else 62 if turn.imag < -0.6 else 26) * unit
+        tail, neck, aside = 20 * unit, tip - 24 * unit, 49 if upright else 17
         half = [(tail, 4), (neck, 4), (neck, 14)]
         outline = [*half, (tip, 0), *((along, -out) for along, out in reversed(half))]
         points = (

@@ -1,0 +1,34 @@
+"""The manual stays in step with the code."""
+
+import re
+from pathlib import Path
+
+from bot.core.registry import COMMANDS
+from bot.settings import Settings
+from bot.views.markup import signed
+from rules.cronicas import modifiers, virtues
+
+ROOT = Path(__file__).parents[1]
+MANUAL = ROOT / "docs" / "manual"
+
+
+def rows(section):
+    text = (MANUAL / "cronicas-referencia.md").read_text("utf-8").split(f"## {section}\n")[1]
+    lines = re.findall(r"^\| (.*) \|$", text.split("\n## ")[0], re.MULTILINE)[1:]
+    return [tuple(line.split(" | ")[:2]) for line in lines]
+
+
+def test_the_reference_lists_the_codes_tables():
+    for section, table in ("Manejo", modifiers.MANEJO), ("Pontaria", modifiers.PONTARIA):
+        assert rows(section) == [(signed(r.value), r.name + " 🎙️" * (not r.times)) for r in table]
+    assert rows("Virtudes") == [(rule.name, rule.when) for rule in virtues.TABLE]
+
+
+def test_every_command_is_in_the_manual():
+    text = "\n".join(page.read_text("utf-8") for page in MANUAL.glob("*.md"))
+    assert [c.name for c in COMMANDS.values() if c.typed and f"`/{c.name}" not in text] == []
+
+
+def test_every_setting_is_in_the_example():
+    example = (ROOT / ".env.example").read_text("utf-8")
+    assert [name for name in Settings.model_fields if f"{name.upper()}=" not in example] == []
