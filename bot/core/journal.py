@@ -90,7 +90,7 @@ class Draft:
         outcome = engine.step(
             record.system, before, move, dice, now, author.person, settles=settles
         )
-        picture = PRESENTERS[before.system].picture
+        picture, starts = PRESENTERS[before.system].picture, before.round == 0 < outcome.fight.round
         action = Action(
             author.action_id,
             now,
@@ -103,7 +103,7 @@ class Draft:
             dice.rolled,
             outcome.fresh,
             people_to_notify(outcome, author.person),
-            picture(before) != picture(outcome.fight),
+            starts or picture(before) != picture(outcome.fight),
         )
         if undoable is None:
             aside = all(isinstance(event, NOT_UNDONE) for event in outcome.events)

@@ -108,9 +108,12 @@ def _header_score(row: Sequence[Any]) -> int:
 def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "") -> bool:
     """Titles and empty rows above the header are passed over. A later header starts a new table."""
     header: Sequence[Any] = ()
+    last_used = 0
     for number, row in enumerate(rows, 1):
-        if all(map(_blank, row)):
+        filled = [cell for cell in row if not _blank(cell)]
+        if not filled:
             continue
+        set_apart, last_used = number > last_used + 1 or not str(filled[0]).strip("`-=_* "), number
         place, score = f"{prefix}linha {number}", _header_score(row)
         if number > MAX_ROWS or not all(map(_blank, row[MAX_COLUMNS:])):
             raise Refusal(
@@ -122,6 +125,11 @@ def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "
             raise Refusal(
                 f"A {place} tem mais células que o cabeçalho. Se um valor contém o separador, "
                 "ponha-o entre aspas."
+            )
+        elif set_apart and len(filled) == 1 and _header_score(header) > 1:
+            raise Refusal(
+                f"A {place} só tem “{shorten(str(filled[0]), 40)}”, e pode ser uma nota ou uma "
+                "ficha. Apague-a, ou preencha mais alguma coluna."
             )
         elif header:
             reading.add(place, header, row)

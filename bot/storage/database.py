@@ -17,7 +17,7 @@ DRIVERS = {
     "postgresql": "postgresql+asyncpg",
 }
 LOCK_WAIT = 4
-QUEUE_WAIT = 10
+QUEUE_WAIT = 8
 
 
 class Conflict(Exception):
@@ -85,9 +85,9 @@ class Database:
                 yield tx
         except exc.IntegrityError as error:
             raise Conflict from error
-        except exc.ProgrammingError:
-            raise
         except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+            if isinstance(error, exc.ProgrammingError) and error.statement:
+                raise  # our own bad query, not a database that turned us away
             raise Unavailable(_cause(error)) from error
 
     async def aclose(self) -> None:

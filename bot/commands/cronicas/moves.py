@@ -44,7 +44,7 @@ def _weapons(fight: CronicasFight, call: Call) -> list[str]:
 
 
 def _squares(fight: CronicasFight, call: Call) -> list[str]:
-    placed = [piece for piece in controlled(fight, call) if piece.square][:1]
+    placed = [piece for piece in controlled(fight, call) if fight.round][:1]
     if fight.phase == "resultados":
         return [str(square) for piece in placed for square in fight.free_around(piece.at)]
     return [str(s) for p in placed for s in sorted(movement.routes(fight, p), key=p.at.spread)]

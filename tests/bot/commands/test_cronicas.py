@@ -29,8 +29,8 @@ async def test_an_early_order_and_its_prose_stay_secret_until_its_turn(table):
     assert "uma finta" in text_of(await table("ana: /esquiva"))
 
 
-async def test_the_board_is_posted_only_when_it_changes(table):
-    await table.cronicas()
+async def test_the_board_is_posted_at_the_start_and_when_it_changes(table):
+    assert (await table.cronicas()).picture
     assert (await table("ana: /ataque alvo:Bia")).picture
     assert not (await table("mestre: /modificador alvo:Ana nome:surpreendido")).picture
 

@@ -165,3 +165,12 @@ async def test_sqlite_is_durable_and_sweeps_read_only_indexes(table):
         ]
     assert pragmas == ["wal", 2]
     assert len(plans) > 10 and not [plan for plan in plans if plan.startswith("SCAN")]
+
+
+@pytest.mark.database
+async def test_a_database_that_does_not_exist_is_unavailable_not_a_fault(table):
+    missing = database.Database(table.database.url.set(database="no/such"))
+    with pytest.raises(database.Unavailable):
+        async with missing.transaction():
+            pass
+    await missing.aclose()

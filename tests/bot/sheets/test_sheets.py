@@ -98,6 +98,7 @@ def zip_bomb():
         ),
         (b"nome;pv\nA;1\na;2", ["Linha 3", "linha 2"]),
         (b"nome;pv\nA;1\nTotal;1", ["soma"]),
+        (b"nome;pv\nA;1\n;\nFonte: o livro;", ["linha 4", "nota"]),
         (b"nome,pv\nA,1,200", ["linha 2", "mais células"]),
         (b"nome;pv;PV\nA;1;2", ["duas vezes"]),
         (b'nome;pv\n"A;1\nB;2', ["aspas"]),
