@@ -70,9 +70,9 @@ async def measure(folder: Path, stack: AsyncExitStack) -> dict[str, dict[int, li
         bots[count] = BotProcess(
             await stack.enter_async_context(LoopbackDiscord()), folder, table.url, LOG_LEVEL="INFO"
         )
-    for turn, (count, bot) in itertools.product(range(5), bots.items()):
+    for turn, (count, bot) in itertools.product(range(11), bots.items()):
         times["start-up"][count].append(await timed(bot.start()))
-        if turn < 4:
+        if turn < 10:
             await bot.stop(signal.SIGTERM)
     for bot in bots.values():
         stack.push_async_callback(bot.stop)

@@ -107,6 +107,7 @@ def _parser() -> Lark:
     return Lark(GRAMMAR, parser="lalr", transformer=_ToSteps())
 
 
+@lru_cache(maxsize=256)  # new rolls mostly differ in their bonus, not in their dice
 def _term(text: str, at: int) -> Term:
     head = HEAD_PARTS.match(text)
     assert head
