@@ -18,6 +18,7 @@ class Outcome(Generic[F]):
     events: list[Event]
     demands: list[Demand]
     fresh: list[Demand]  # those that this move brought about
+    relieved: bool  # whoever moved was awaited, and no longer is
 
 
 def step(
@@ -46,7 +47,8 @@ def step(
         spoke = any(not isinstance(event, Secret) for event in play.events)
         restart = {demand.person for demand in fresh} | ({actor} if actor and spoke else set())
         clocks.wind(play.fight, demands, restart, now)
-    return Outcome(play.fight, play.events, demands, fresh)
+    relieved = any(d.person == actor for d in before) and all(d.person != actor for d in demands)
+    return Outcome(play.fight, play.events, demands, fresh, relieved)
 
 
 def rewind(play: Play[F], earlier: F) -> None:

@@ -102,7 +102,7 @@ class Draft:
             record.dice_count,
             dice.rolled,
             outcome.fresh,
-            people_to_notify(outcome, author.person),
+            people_to_notify(outcome),
             starts or picture(before) != picture(outcome.fight),
         )
         if undoable is None:

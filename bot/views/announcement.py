@@ -23,19 +23,16 @@ def heading(fight: AnyFight) -> str:
     return f"{fight.name} · {PRESENTERS[fight.system].stage(fight)}"
 
 
-def people_to_notify(outcome: Outcome[Any], actor: Person | None) -> list[Person]:
+def people_to_notify(outcome: Outcome[Any]) -> list[Person]:
     """Everybody awaited is named on each card, but pinged only when the move comes to them."""
-    awaited = [demand.person for demand in outcome.demands]
-    handed_over = (actor and actor not in awaited and outcome.fight.round) or any(
-        isinstance(event, events.Undone) for event in outcome.events
-    )
+    undone = any(isinstance(event, events.Undone) for event in outcome.events)
+    called = outcome.demands if outcome.relieved or undone else outcome.fresh
     told = [
         event.person
         for event in outcome.events
         if isinstance(event, events.Reminded | events.TimeGiven | events.Missed)
     ]
-    called = awaited if handed_over else [demand.person for demand in outcome.fresh]
-    return list(dict.fromkeys(called + told))
+    return list(dict.fromkeys([demand.person for demand in called] + told))
 
 
 def announcement(entry: Entry, *, late: bool = False) -> Card:

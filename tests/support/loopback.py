@@ -104,6 +104,14 @@ class LoopbackDiscord:
         )
         return self.interactions[number]
 
+    def press(self, who, message, label):
+        buttons = (each for row in message["components"] for each in row["components"])
+        code = next(button["custom_id"] for button in buttons if label in button["label"])
+        interaction = self.interaction(f"{who}: /ajuda", message["channel_id"])
+        data = {"component_type": 2, "custom_id": code}
+        interaction.payload |= {"type": 3, "data": data, "message": message}
+        return interaction
+
     async def deliver(self, interaction, only_to=None):
         guild = int(interaction.payload["guild_id"])
         sockets = [s for s, (shard, count) in self.shards.items() if (guild >> 22) % count == shard]

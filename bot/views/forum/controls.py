@@ -73,7 +73,7 @@ def _attack_menu(offer: ForumOffer, *, crowded: bool) -> list[Row]:
     sides = {fight[demand.combatant or 0].side for demand in posts}
     targets = sorted(fight.standing, key=lambda c: c.side in sides)
     label, link = "Atacar…", offer.link_now("ataque", alvo="")
-    if offer.viewer:
+    if offer.viewer or len(posts) == 1:
         own = {demand.combatant for demand in posts}
         targets = [c for c in targets if c.id not in own]
         link = offer.link_now(

@@ -45,7 +45,7 @@ class ForumPresenter(Presenter[ForumFight]):
 
     def posture(self, combatant: Fighter) -> str:
         reaction, reserve = combatant.posture.reaction, combatant.posture.reserve
-        kept = f"; quando restar {count(reserve, 'ação', 'ações')}, volto a perguntar"
+        kept = f"; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
         return ORDERS[reaction] + kept * bool(reserve and reaction not in ("perguntar", "aceitar"))
 
     def situation(self, fight: ForumFight, name: Callable[[int], str]) -> list[str]:

@@ -16,6 +16,12 @@ async def test_a_result_shows_dice_sums_the_rule_and_who_is_next(table):
         assert part in text
 
 
+async def test_people_are_pinged_when_the_move_comes_to_them_and_not_otherwise(table):
+    assert (await table.forum("Ana", "Bia", "Caio")).notify == ["ana", "bia", "caio"]
+    assert (await table("mestre: /combate ajustar alvo:Ana campo:pv valor:9")).notify == []
+    assert (await table("ana: /passar")).notify == ["bia", "caio"]
+
+
 async def test_only_legal_reactions_are_offered(table):
     await table.forum()
     card = await table("ana: /ataque alvo:Bia tipo:bala")
