@@ -33,6 +33,7 @@ def start(play: Play[F]) -> None:
 def advance(play: Play[F]) -> None:
     fight = play.fight
     while fight.round and not fight.closed:
+        play.system.arrange(play)
         over = not fight.held and play.system.settle(play)
         if over:
             effects.tick(play)

@@ -78,6 +78,9 @@ class System(ABC, Generic[F]):
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
 
+    def arrange(self, play: Play[F]) -> None:
+        """Finds a place for whoever has just come in, even while the round is held."""
+
     def close(self, play: Play[F]) -> None:
         """What closing does, if anything."""
 

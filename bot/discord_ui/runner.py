@@ -32,9 +32,9 @@ async def serve(app: App, territory: Territory, token: str) -> None:
         stopped = asyncio.create_task(stop.wait())
         try:
             await asyncio.wait([connection, stopped], return_when=asyncio.FIRST_COMPLETED)
+            _exit_regardless(status=int(connection.done()))
             if connection.done():
                 connection.result()
-            _exit_regardless()
         finally:
             await _drain(client)
             for task in connection, background, stopped:
@@ -44,9 +44,9 @@ async def serve(app: App, territory: Territory, token: str) -> None:
     log.info("Parei.")
 
 
-def _exit_regardless() -> None:
+def _exit_regardless(status: int) -> None:
     """All that counts is committed or rolled back, so no stuck thread is worth waiting for."""
-    timer = threading.Timer(EXIT_WITHIN, os._exit, [0])
+    timer = threading.Timer(EXIT_WITHIN, os._exit, [status])
     timer.daemon = True
     timer.start()
 

@@ -67,6 +67,9 @@ class Cronicas(System[CronicasFight]):
         return Piece(**identity, posture=CronicasPosture(), ela=sheet.ela_left, wounds=sheet.wounds)
 
     def start(self, play: CronicasPlay) -> None:
+        self.arrange(play)
+
+    def arrange(self, play: CronicasPlay) -> None:
         placement.place_the_rest(play)
 
     def begin_round(self, play: CronicasPlay) -> None:
@@ -77,7 +80,6 @@ class Cronicas(System[CronicasFight]):
 
     def settle(self, play: CronicasPlay) -> bool:
         fight = play.fight
-        placement.place_the_rest(play)
         while len(fight.sides_standing) > 1:
             if fight.phase == "desfecho":  # an opponent has come, or has got up
                 return any(c.turn.declared for c in fight.combatants) or self._restart(play)

@@ -318,3 +318,10 @@ def test_an_archer_starts_behind_its_side_and_within_range():
     fight = Cronicas({"Arqueira": {"reach": "pontaria", "metres": 5}, "Ana": {}, "Bia": {}})
     assert fight["Arqueira"].at.rank < fight["Ana"].at.rank < fight["Bia"].at.rank
     assert 2 < fight["Arqueira"].at.distance(fight["Bia"].at) <= 5
+
+
+def test_whoever_joins_while_the_round_is_held_gets_a_square_at_once():
+    fight = duel(narrated=True)
+    fight.trade_blows()
+    fight.join("Caio", cronicas_sheet(), "b")
+    assert (fight.fight.held, fight["Caio"].at.distance(fight["Ana"].at)) == (True, 1)
