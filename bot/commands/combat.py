@@ -1,13 +1,12 @@
 """Opening, starting, looking at, closing and taking back."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
 from bot.commands.suggestions import DEADLINES
 from bot.core.call import Call
 from bot.core.journal import Draft, new_seed
-from bot.core.options import Option, options_of
-from bot.core.registry import COMMANDS, Description, command
+from bot.core.options import Option
+from bot.core.registry import Description, SystemParts, command
 from bot.storage import fights, servers
 from bot.storage.database import Tx, lock
 from bot.views import panel
@@ -18,25 +17,13 @@ from rules.dice.verifiable import commitment
 from rules.events import Opened, Undone
 from rules.names import clean_name
 from rules.refusal import Refusal
-from rules.system import Play, System
+from rules.system import Play
 from rules.systems import SYSTEMS
 
 MAX_OPEN_FIGHTS = 500
 MOST_PENDING = 100
 SYSTEM_CHOICES = {key: system.title for key, system in SYSTEMS.items()}
-Setup = Callable[..., dict[str, Any]]
-SETUPS: dict[str, Setup] = {}
-
-
-def opening(system: System[Any]) -> Callable[[Setup], Setup]:
-    """Adds a system's own options to /combate abrir. It returns fields of the new fight."""
-
-    def register(setup: Setup) -> Setup:
-        SETUPS[system.key] = setup
-        COMMANDS["combate abrir"].options |= options_of(setup)
-        return setup
-
-    return register
+opening = SystemParts[dict[str, Any]]("combate abrir")  # each gives fields of the new fight
 
 
 @command("combate abrir", "Abre um combate neste canal, com você narrando")
@@ -66,15 +53,13 @@ async def open_fight(
             )
         await _require_room(tx, request.guild_id)
         system = SYSTEMS[sistema or server.system]
-        if foreign := [name for name in own if name not in options_of(SETUPS[system.key])]:
-            raise Refusal(f"A opção {foreign[0]} não existe em {system.title}. Confira o sistema.")
         fight = system.fight_type(
             name=clean_name(nome),
             narrators=[caller.id],
             narrated=narrar,
             deadline=server.deadline if prazo is None else read_deadline(prazo),
             house=server.house(system),
-            **SETUPS[system.key](**own),
+            **opening.run(system, **own),
         )
         seed = new_seed()
         record = await fights.create(tx, request.guild_id, request.channel_id, fight, seed)

@@ -1,7 +1,7 @@
 """/chances and /simular. Both are private, and neither touches the fight or its dice."""
 
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from contextlib import aclosing
 from typing import Annotated, Any
 
@@ -9,30 +9,18 @@ from bot import jobs
 from bot.commands.suggestions import TARGETS, As
 from bot.core import workers
 from bot.core.call import Call
-from bot.core.options import Option, options_of
-from bot.core.registry import COMMANDS, command
+from bot.core.options import Option
+from bot.core.registry import SystemParts, command
 from bot.views import odds as views
 from bot.views.card import Card
 from rules.dice.notation import parse
 from rules.refusal import Refusal
 from rules.secrecy import Sight
 from rules.simulation import Tally, simulate
-from rules.system import System
 
 FIGHTS, SECONDS, PROGRESS_EVERY = 1000, 45, 2
-FightOdds = Callable[..., Awaitable[str]]
-FIGHT_ODDS: dict[str, FightOdds] = {}
-
-
-def fight_odds(system: System[Any]) -> Callable[[FightOdds], FightOdds]:
-    """A system's answer to /chances, in markup. It is given only what the asker may see."""
-
-    def register(answer: FightOdds) -> FightOdds:
-        FIGHT_ODDS[system.key] = answer
-        COMMANDS["chances"].options |= options_of(answer)
-        return answer
-
-    return register
+# Each is given only what the asker may see, and answers in markup.
+fight_odds = SystemParts[Awaitable[str]]("chances")
 
 
 @command("chances", "Chances exatas de uma rolagem, ou do seu ataque ou reação")
@@ -52,12 +40,8 @@ async def chances(
         record = await call.find_fight()
         if record is None or record.fight.closed:
             raise Refusal("Não há combate aberto aqui. Para uma rolagem: /chances dados:2d6+3.")
-        answer = FIGHT_ODDS[record.system.key]
-        if foreign := [name for name in own if name not in options_of(answer)]:
-            raise Refusal(f"A opção {foreign[0]} não existe em {record.system.title}.")
-        text = await answer(
-            Sight.of(record.system, record.fight, call.caller.id), alvo, como, **own
-        )
+        sight = Sight.of(record.system, record.fight, call.caller.id)
+        text = await fight_odds.run(record.system, sight, alvo, como, **own)
     return Card(text, "Chances", tone="notice", private=True)
 
 

@@ -1,8 +1,8 @@
 """Every command, declared once. Both adapters are built from this table."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Container, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from bot.core.call import Call
 from bot.core.options import Option, options_of
@@ -14,6 +14,7 @@ from rules.system import Play, System
 
 Handler = Callable[..., Awaitable[Card]]
 H = TypeVar("H", bound=Handler)
+R = TypeVar("R")
 M = TypeVar("M", bound=Callable[..., None])
 Who = Literal["anybody", "narrator", "narrator or manager"]
 PROSE = Option("Seu texto: o que acontece na cena", name="descricao")
@@ -51,6 +52,31 @@ def command(
     return register
 
 
+class SystemParts(Generic[R]):
+    """A decorator for each system's part of a shared command. The part's options join it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self._parts: dict[str, Callable[..., R]] = {}
+
+    def __call__(self, system: System[Any]) -> Callable[[Callable[..., R]], None]:
+        def register(part: Callable[..., R]) -> None:
+            self._parts[system.key] = part
+            COMMANDS[self.name].options |= options_of(part)
+
+        return register
+
+    def run(self, system: System[Any], *args: Any, **options: Any) -> R:
+        part = self._parts[system.key]
+        _refuse_foreign(system, options, options_of(part))
+        return part(*args, **options)
+
+
+def _refuse_foreign(system: System[Any], given: Iterable[str], own: Container[str]) -> None:
+    if foreign := [name for name in given if name not in own and name != PROSE.name]:
+        raise Refusal(f"A opção {foreign[0]} não existe em {system.title}, o sistema do combate.")
+
+
 @dataclass
 class _Variant:
     make: Callable[..., None]
@@ -74,8 +100,7 @@ class _Move:
         title, variant = play.system.title, self.variants.get(play.system.key)
         if not (variant := variant or self.variants.get(None)):
             raise Refusal(f"/{self.name} não existe em {title}, que é o sistema deste combate.")
-        if foreign := [n for n in options if n not in variant.options and n != PROSE.name]:
-            raise Refusal(f"A opção {foreign[0]} não existe em {title}, o sistema deste combate.")
+        _refuse_foreign(play.system, options, variant.options)
         if variant.who != "anybody":
             call.require_narrator(play.fight, or_manager=variant.who != "narrator")
         if variant.in_round:
