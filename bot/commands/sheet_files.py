@@ -31,6 +31,8 @@ async def import_sheets(
         rows = await asyncio.to_thread(reading.read, await arquivo.read())
     async with call.changing_server() as tx:
         owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+        # A fight that closes meanwhile also writes to sheets, and takes only these row locks.
+        owned = await sheets.for_update(tx, [each.id for each in owned])
         done = await asyncio.to_thread(importing.plan, rows, owned)
         require_room(owned, len(done.new))
         await sheets.add(tx, call.request.guild_id, call.caller.id, done.new)
