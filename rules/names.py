@@ -27,6 +27,11 @@ def fold(text: str) -> str:
     return " ".join("".join(c for c in letters if not unicodedata.combining(c)).split()).casefold()
 
 
+def size(text: str) -> int:
+    """Length as the stricter of Discord's counts has it, where an emoji is two."""
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
 def clean_name(typed: str, what: str = "O nome", most: int = MAX_NAME) -> str:
     """One line of visible text. Control and direction marks would garble what follows them."""
     kept = (
@@ -37,7 +42,7 @@ def clean_name(typed: str, what: str = "O nome", most: int = MAX_NAME) -> str:
     name = " ".join("".join(kept).split())
     if not fold(name):
         raise Refusal(f"{what} não pode ficar em branco.")
-    if (length := len(name.encode("utf-16-le")) // 2) > most:  # an emoji may count as two
+    if (length := size(name)) > most:
         raise Refusal(f"{what} tem {length} caracteres, e o limite é {most}.")
     if ID_REFERENCE.fullmatch(name):
         raise Refusal(f"{what} não pode ser só # e um número. Acrescente uma palavra.")

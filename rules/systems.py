@@ -5,3 +5,4 @@ from rules.forum.system import FORUM
 from rules.system import System
 
 SYSTEMS: dict[str, System[Any]] = {system.key: system for system in (FORUM, CRONICAS)}
+TITLES = {key: system.title for key, system in SYSTEMS.items()}

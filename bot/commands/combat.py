@@ -18,18 +18,17 @@ from rules.events import Opened, Undone
 from rules.names import clean_name
 from rules.refusal import Refusal
 from rules.system import Play
-from rules.systems import SYSTEMS
+from rules.systems import SYSTEMS, TITLES
 
 MAX_OPEN_FIGHTS = 500
 MOST_PENDING = 100
-SYSTEM_CHOICES = {key: system.title for key, system in SYSTEMS.items()}
 opening = SystemParts[dict[str, Any]]("combate abrir")  # each gives fields of the new fight
 
 
 @command("combate abrir", "Abre um combate neste canal, com você narrando")
 async def open_fight(
     call: Call,
-    sistema: Annotated[str | None, Option("Sistema de regras", SYSTEM_CHOICES)] = None,
+    sistema: Annotated[str | None, Option("Sistema de regras", TITLES)] = None,
     nome: Annotated[str, Option("Nome do combate")] = "Combate",
     prazo: Annotated[
         str | None, Option("Prazo por resposta: 12h, 2d, sem prazo", suggest=DEADLINES)

@@ -1,6 +1,5 @@
 """/rolar. In an open fight it uses the fight's dice, and goes on the record."""
 
-from collections.abc import Callable
 from typing import Annotated
 
 from bot.core.call import Call
@@ -11,9 +10,9 @@ from bot.storage import fights, rolls
 from bot.storage.rolls import StoredRoll
 from bot.views.announcement import roll_card
 from bot.views.card import Card
-from bot.views.story import free_roll
 from rules.dice.notation import parse
 from rules.dice.rolling import roll
+from rules.dice.source import Dice
 from rules.dice.verifiable import SeededDice
 from rules.events import FreeRoll, SecretRoll
 from rules.refusal import Refusal
@@ -31,14 +30,14 @@ async def roll_dice(
     request, person, expression = call.request, call.caller.id, parse(dados)
     made: list[FreeRoll | SecretRoll] = []
 
-    def throw(dice: Callable[[int], int]) -> FreeRoll | SecretRoll:
+    def throw(dice: Dice) -> FreeRoll | SecretRoll:
         results = roll(expression, dice)
         faces = tuple(face for each in results for pool in each.pools for face in pool.faces)
         made.append(SecretRoll(person, dados, faces) if secreto else FreeRoll(dados, faces))
         return made[-1]
 
     async with call.journal.writing(request.channel_id) as tx:
-        record, entry = await fights.latest(tx, request.channel_id), None
+        record = await fights.latest(tx, request.channel_id)
         if record and not record.fight.closed:
             if record.dice_count > MAX_DICE_ON_RECORD:
                 raise Refusal(
@@ -46,16 +45,14 @@ async def roll_dice(
                     "rolagens avulsas. Ele continua normalmente; use /rolar em outro canal."
                 )
             draft = Draft(call.journal, tx, record, call.author)
-            entry = (
-                await draft.apply(lambda play: play.emit(throw(play.dice)), settles=False)
-            ).entry
+            card = await draft.apply(lambda play: play.emit(throw(play.dice)), settles=False)
         else:
             record = None
-            throw(SeededDice(new_seed(), request.id, 0))
+            card = roll_card(throw(SeededDice(new_seed(), request.id, 0)), request.id, person)
         faces = made[0].faces if secreto else None
         stored = StoredRoll(request.id, person, record.id if record else None, dados, faces)
         await rolls.add(tx, request.guild_id, stored)
-        return roll_card(free_roll(made[0]), request.id, person, secret=secreto, entry=entry)
+        return card
 
 
 async def _stored(call: Call, roll_id: str) -> StoredRoll:
@@ -88,4 +85,4 @@ async def reveal(call: Call, rolagem: RollId) -> Card:
         if record and record.id == stored.fight_id and not record.fight.closed:
             draft = Draft(call.journal, tx, record, call.author)
             return await draft.apply(lambda play: play.emit(event), settles=False)
-    return roll_card(free_roll(event), None, call.caller.id)
+    return roll_card(event, rolagem, call.caller.id)

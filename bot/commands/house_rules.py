@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Any
 
-from bot.commands.combat import SYSTEM_CHOICES
 from bot.commands.suggestions import DEADLINES
 from bot.core.call import Call
 from bot.core.options import Option
@@ -17,7 +16,7 @@ from bot.views.durations import duration, read_deadline
 from bot.views.presenters import PRESENTERS
 from rules.refusal import Refusal
 from rules.system import System
-from rules.systems import SYSTEMS
+from rules.systems import SYSTEMS, TITLES
 
 
 @command("regras ver", "Mostra as regras da casa deste servidor")
@@ -29,7 +28,7 @@ async def show(call: Call) -> Card:
 @command("regras servidor", "Sistema e prazo padrão, e quem abre combates (gerenciar servidor)")
 async def set_server(
     call: Call,
-    sistema: Annotated[str | None, Option("Sistema padrão", SYSTEM_CHOICES)] = None,
+    sistema: Annotated[str | None, Option("Sistema padrão", TITLES)] = None,
     prazo: Annotated[
         str | None, Option("Prazo padrão: 12h, 2d, sem prazo", suggest=DEADLINES)
     ] = None,

@@ -7,12 +7,13 @@ from typing import NamedTuple
 from bot.core.call import Call
 from bot.storage import sheets
 from bot.storage.sheets import StoredSheet
+from bot.views.presenter import ALL_MINE
 from rules.fight import C, Fight, Person
 from rules.names import ID_REFERENCE, find_many, find_one, fold, listing
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 
-EVERYONE = ("*", "todos", "todas")
+EVERYONE = (ALL_MINE, "todos", "todas")
 WhyNot = Callable[[C], str | None]
 
 

@@ -13,7 +13,8 @@ from bot.core.workers import Workers
 from bot.storage import receipts
 from bot.storage.database import Conflict, Database, Repeated, Unavailable
 from bot.views.card import MAX_CHOICES, Card
-from bot.views.markup import escape, size
+from bot.views.markup import escape
+from rules.names import size
 from rules.refusal import Refusal
 
 MAX_IN_FLIGHT = 2000

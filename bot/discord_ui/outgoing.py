@@ -9,7 +9,8 @@ from typing import Any
 import discord
 
 from bot.views.card import Card, File, Form, Menu, Row
-from bot.views.markup import clip, escape, plain, size
+from bot.views.markup import clip, escape, plain
+from rules.names import size
 
 CONTENT, DESCRIPTION, ALL_EMBEDS, TITLE, LABEL, CHOICE, FORM_TEXT = (
     2000,

@@ -11,9 +11,9 @@ from bot.sheets.reading import Pairs, Reading, Source, Uncalculated, column_name
 from bot.storage.sheets import NamedSheet, StoredSheet
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
-from rules.systems import SYSTEMS
+from rules.systems import SYSTEMS, TITLES
 
-SYSTEM = Option("", {key: system.title for key, system in SYSTEMS.items()}, name="sistema")
+SYSTEM = Option("", TITLES, name="sistema")
 NAME = Option("", check=clean_name, name="nome")
 MOST_FAULTS = 15
 

@@ -5,12 +5,13 @@ from typing import Any
 from bot.storage.fights import Action, Entry
 from bot.views import story, turns
 from bot.views.card import Button, Card, Link
-from bot.views.markup import clip, count, mention, size
+from bot.views.markup import clip, count, mention
 from bot.views.presenter import Offer
 from bot.views.presenters import PRESENTERS
 from rules import events, rounds
 from rules.engine import Outcome
 from rules.fight import AnyFight, Person
+from rules.names import size
 from rules.secrecy import Sight
 from rules.systems import SYSTEMS
 
@@ -41,8 +42,7 @@ def announcement(entry: Entry, *, late: bool = False) -> Card:
     sight = Sight(system, fight)
     key = entry.fight_id, entry.number
     if isinstance(first := action.events[0], events.FreeRoll):
-        roll_id = None if first.revealed else action.id
-        return roll_card(story.free_roll(first), roll_id, action.person, entry=key)
+        return roll_card(first, action.id, action.person, entry=key)
     demands = rounds.demands(system, fight)
     lines = _prose_last_if_long(action, sight)
     if hold_up := presenter.hold_up(sight.fight):
@@ -74,6 +74,8 @@ def _prose_last_if_long(action: Action, sight: Sight[Any]) -> list[str]:
 
 def receipt(entry: Entry) -> Card:
     """The private answer to a secret action."""
+    if isinstance(first := entry.action.events[0], events.SecretRoll):
+        return roll_card(first, entry.action.id, entry.action.person)
     sight = Sight.of(SYSTEMS[entry.fight.system], entry.fight, entry.action.person)
     secrets = [event for event in entry.action.events if isinstance(event, events.Secret)]
     return Card(
@@ -82,14 +84,14 @@ def receipt(entry: Entry) -> Card:
 
 
 def roll_card(
-    shown: str,
-    roll_id: str | None,
+    roll: events.FreeRoll | events.SecretRoll,
+    roll_id: str,
     person: Person | None,
-    *,
-    secret: bool = False,
     entry: tuple[int, int] | None = None,
 ) -> Card:
+    secret = isinstance(roll, events.SecretRoll)
     buttons = [("Rolar de novo", "rolar de novo")] + [("Revelar", "revelar")] * secret
-    row = [Button(label, Link(name, {"rolagem": roll_id or ""})) for label, name in buttons]
+    row = [Button(label, Link(name, {"rolagem": roll_id})) for label, name in buttons]
+    rows = [] if isinstance(roll, events.FreeRoll) and roll.revealed else [row]
     lead = f"{mention(person)} rolou:" if person else ""
-    return Card(shown, lead=lead, rows=[row] if roll_id else [], private=secret, entry=entry)
+    return Card(story.free_roll(roll), lead=lead, rows=rows, private=secret, entry=entry)

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.views.markup import bold, escape, number, size
+from bot.views.markup import bold, escape, number
 from rules.dice.expression import Expression
 from rules.dice.notation import parse
 from rules.dice.rolling import Pool, Result, roll
+from rules.names import size
 
 MOST = 3500
 FUDGE = {-1: "−", 0: "0", 1: "+"}

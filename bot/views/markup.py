@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rules.dice.expression import Number
 from rules.fight import Person
+from rules.names import size
 
 BREAK = "\u200b"
 # Discord also formats inside URLs and at the start of a line, where its library does not escape.
@@ -69,11 +70,6 @@ def percent(chance: Fraction | float) -> str:
     if 0.9995 < chance < 1:
         return "mais de 99,9%"
     return f"{number(Fraction(round(chance * 1000), 10))}%"
-
-
-def size(text: str) -> int:
-    """Length as the stricter of Discord's counts has it, where an emoji is two."""
-    return len(text.encode("utf-16-le", "replace")) // 2
 
 
 def clip(text: str, most: int) -> str:

@@ -7,13 +7,13 @@ from bot.views import turns
 from bot.views.announcement import heading
 from bot.views.card import Button, Card, Link
 from bot.views.durations import duration
-from bot.views.markup import bold, count, escape, mention, size
+from bot.views.markup import bold, count, escape, mention
 from bot.views.presenter import Offer
 from bot.views.presenters import PRESENTERS
 from bot.views.story import effect_text
 from rules import effects, rounds
 from rules.fight import Combatant, Person
-from rules.names import listing, shorten
+from rules.names import listing, shorten, size
 from rules.secrecy import Sight
 
 ROOM = 5200

@@ -10,6 +10,8 @@ from rules.events import Event
 from rules.fight import Demand, F, Person
 from rules.secrecy import Sight
 
+ALL_MINE = "*"  # as `como`, a control acts for whoever presses it
+
 
 @dataclass
 class Offer(Generic[F]):

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Any
 
 from bot.views.card import MAX_BUTTONS, MAX_ROWS, Button, Menu, Row
-from bot.views.markup import bold, mention, relative, size
+from bot.views.markup import bold, mention, relative
 from bot.views.presenter import Offer
 from bot.views.presenters import PRESENTERS
 from rules.fight import AnyFight, Demand, Person
-from rules.names import listing, shorten
+from rules.names import listing, shorten, size
 
 LEAD = 1900
 # What is asked of the narrator, and the buttons for it.

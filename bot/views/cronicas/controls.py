@@ -4,7 +4,7 @@ from collections import Counter
 from itertools import product
 
 from bot.views.card import MAX_CHOICES, Button, Menu, Row, menus
-from bot.views.presenter import Offer
+from bot.views.presenter import ALL_MINE, Offer
 from rules.cronicas import movement, results, rolls, targets
 from rules.cronicas.geometry import Square
 from rules.cronicas.state import Choice, CronicasFight, Piece
@@ -12,7 +12,6 @@ from rules.cronicas.virtues import REFLEXOS
 from rules.names import fold, shorten
 
 CronicasOffer = Offer[CronicasFight]
-ALL_MINE = "*"
 PASS_LABELS = {
     "alvos": "Só defender",
     "rolamentos": "Rolar sem gastar",

@@ -2,7 +2,7 @@ from collections import Counter
 
 from bot.views.card import MAX_CHOICES, Button, Menu, Row
 from bot.views.forum.words import REACTIONS
-from bot.views.presenter import Offer
+from bot.views.presenter import ALL_MINE, Offer
 from rules.fight import Demand
 from rules.forum.moves import legal_reactions
 from rules.forum.state import ForumFight
@@ -10,7 +10,6 @@ from rules.names import shorten
 
 ForumOffer = Offer[ForumFight]
 MOST_CLASHES = 2  # more rows of the same four buttons would only confuse; the rest come next
-ALL_MINE = "*"
 
 
 def controls(offer: ForumOffer) -> list[Row]:
