@@ -1,4 +1,4 @@
-"""What can happen in any fight. Class and field names are a stored format."""
+"""What can happen in any fight. Field names are a stored format."""
 
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
@@ -6,13 +6,19 @@ from typing import ClassVar, Self
 from rules.fight import Effect, Person
 
 
+class _Descendants:
+    """As a class attribute, every class that derives from its owner, by name."""
+
+    def __get__(self, instance: object, owner: type["Event"]) -> dict[str, type["Event"]]:
+        found: dict[str, type[Event]] = {}
+        for child in owner.__subclasses__():
+            found |= {child.__name__: child, **child.types}
+        return found
+
+
 @dataclass(frozen=True)
 class Event:
-    types: ClassVar[dict[str, type["Event"]]] = {}
-
-    def __init_subclass__(cls) -> None:
-        if Event.types.setdefault(cls.__name__, cls) is not cls:
-            raise TypeError(f"two events are called {cls.__name__}")
+    types: ClassVar[_Descendants] = _Descendants()
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         """The event without what it would tell of these combatants' sheets."""
@@ -167,3 +173,33 @@ class FreeRoll(Event):
 class SecretRoll(Secret):
     notation: str
     faces: tuple[int, ...]
+
+
+# Each event is stored under its tag, which stays the same whatever its class is called.
+TAGS: dict[str, type[Event]] = {
+    "Opened": Opened,
+    "Closed": Closed,
+    "Undone": Undone,
+    "Joined": Joined,
+    "Left": Left,
+    "Prose": Prose,
+    "RoundBegan": RoundBegan,
+    "RoundHeld": RoundHeld,
+    "Decided": Decided,
+    "Paused": Paused,
+    "Resumed": Resumed,
+    "Hurried": Hurried,
+    "DeadlineSet": DeadlineSet,
+    "NarrationSet": NarrationSet,
+    "NarratorsChanged": NarratorsChanged,
+    "Reminded": Reminded,
+    "TimeGiven": TimeGiven,
+    "Missed": Missed,
+    "Skipped": Skipped,
+    "Adjusted": Adjusted,
+    "PostureSet": PostureSet,
+    "EffectBegan": EffectBegan,
+    "EffectEnded": EffectEnded,
+    "FreeRoll": FreeRoll,
+    "SecretRoll": SecretRoll,
+}

@@ -1,5 +1,6 @@
 """What every fight holds, whatever its system. Field names are a stored format."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
@@ -7,6 +8,7 @@ Person = str  # a Discord user id, or a name in the terminal
 EffectKind = Literal["bonus", "penalidade", "dano", "cura"]
 DEFAULT_DEADLINE = 48 * 3600
 MISSES_TO_BE_ABSENT = 2
+_SHARED = frozenset({int, bool, str, tuple, type(None)})
 
 
 class Mutable:
@@ -18,12 +20,18 @@ class Mutable:
         return twin
 
 
-def _copied(value: Any) -> Any:
+def _copied(value: object) -> object:
+    if type(value) in _SHARED:  # most values are, and this is the quickest way to know
+        return value
+    if isinstance(value, Mutable):
+        return value.__deepcopy__(None)
     if type(value) is list:
         return [_copied(each) for each in value]
     if type(value) is dict:
-        return dict(value)
-    return value.__deepcopy__(None) if isinstance(value, Mutable) else value
+        return {key: _copied(each) for key, each in value.items()}
+    if isinstance(value, list | dict | set):
+        return deepcopy(value)
+    return value
 
 
 @dataclass(frozen=True)

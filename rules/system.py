@@ -1,7 +1,7 @@
 """What a game must provide. Deadlines, undo, the panel and storage ask nothing more of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
@@ -36,6 +36,7 @@ class System(ABC, Generic[F]):
     house_type: ClassVar[type]
     adjustable: ClassVar[tuple[str, ...]]
     effect_tests: ClassVar[tuple[str, ...]]
+    event_tags: ClassVar[Mapping[str, type[Event]]] = {}
     fight_type: type[F]
 
     @abstractmethod
@@ -87,3 +88,7 @@ class System(ABC, Generic[F]):
     def carry_over(self, sheet: Any, combatant: Any, *, reverse: bool) -> Any:
         """The player's sheet with what the fight leaves on it, or with that taken back."""
         return sheet
+
+
+AnySystem = System[Any]
+AnyPlay = Play[Any]

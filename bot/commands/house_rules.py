@@ -10,7 +10,7 @@ from bot.core.options import Option
 from bot.core.registry import command
 from bot.core.request import RoleId
 from bot.storage import servers
-from bot.storage.servers import ServerRules
+from bot.storage.documents import ServerRules
 from bot.views.card import Card
 from bot.views.durations import duration, read_deadline
 from bot.views.presenters import PRESENTERS

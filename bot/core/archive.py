@@ -11,8 +11,9 @@ from urllib.parse import quote
 
 from sqlalchemy import Row
 
-from bot.storage import codec, fights, rolls, servers, sheets
+from bot.storage import fights, rolls, servers, sheets
 from bot.storage.database import Database
+from bot.storage.documents import to_plain
 from bot.storage.fights import Record
 from bot.views.chronicle import as_json, as_text
 from bot.views.chronicle.passages import Chronicle
@@ -69,10 +70,8 @@ async def server_archive(database: Database, guild_id: int) -> bytes:
         stored, rolled = await sheets.owned(tx, guild_id, None), await rolls.in_server(tx, guild_id)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, document in ("regras", rules), ("rolagens", [vars(each) for each in rolled]):
-            archive.writestr(
-                f"{name}.json", json.dumps(codec.to_plain(document), ensure_ascii=False)
-            )
+        archive.writestr("regras.json", json.dumps(to_plain(rules), ensure_ascii=False))
+        archive.writestr("rolagens.json", json.dumps(list(map(vars, rolled)), ensure_ascii=False))
         for owner, own in groupby(sorted(stored, key=lambda s: s.owner), lambda s: s.owner):
             for file in await asyncio.to_thread(export, list(own), "json"):
                 archive.writestr(f"fichas/{quote(owner, safe='')}-{file.name}", file.data)

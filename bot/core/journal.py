@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 
 from bot.storage import fights, sheets
 from bot.storage.database import Database, Tx
-from bot.storage.fights import Action, Entry, Record
+from bot.storage.documents import Action
+from bot.storage.fights import Entry, Record
 from bot.views.announcement import announcement, people_to_notify, receipt
 from bot.views.card import Card
 from bot.views.presenters import PRESENTERS
@@ -92,18 +93,18 @@ class Draft:
         )
         picture, starts = PRESENTERS[before.system].picture, before.round == 0 < outcome.fight.round
         action = Action(
-            author.action_id,
-            now,
-            author.person,
-            author.name,
-            author.command,
-            outcome.events,
-            len(record.seeds) - 1,
-            record.dice_count,
-            dice.rolled,
-            outcome.fresh,
-            people_to_notify(outcome),
-            starts or picture(before) != picture(outcome.fight),
+            id=author.action_id,
+            at=now,
+            person=author.person,
+            person_name=author.name,
+            command=author.command,
+            events=outcome.events,
+            seed=len(record.seeds) - 1,
+            first_die=record.dice_count,
+            dice=dice.rolled,
+            fresh=outcome.fresh,
+            notify=people_to_notify(outcome),
+            illustrated=starts or picture(before) != picture(outcome.fight),
         )
         if undoable is None:
             aside = all(isinstance(event, NOT_UNDONE) for event in outcome.events)

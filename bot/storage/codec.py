@@ -1,21 +1,15 @@
 """Documents as compressed JSON, each stored beside the number of its format."""
 
+import json
 import zlib
-from collections.abc import Callable
-from functools import cache
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from pydantic import TypeAdapter
-
-from rules.events import Event
+from bot.storage.documents import adapter
+from bot.storage.upgrades import UPGRADES
 from rules.refusal import Refusal
 
 FORMAT = 1
 T = TypeVar("T")
-Tagged = tuple[str, dict[str, Any]]
-
-
-adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
 def pack(document: object) -> bytes:
@@ -23,24 +17,12 @@ def pack(document: object) -> bytes:
 
 
 def unpack(kind: type[T], data: bytes, stored_format: int) -> T:
+    """An unknown key is an error: passing over it would turn a saved value into a default."""
     if stored_format > FORMAT:
         raise Refusal("Isto foi salvo por uma versão mais nova do bot. Peça para atualizá-lo.")
-    document: T = adapter(kind).validate_json(zlib.decompress(data))
+    text: bytes | str = zlib.decompress(data)
+    for older in range(stored_format, FORMAT):
+        if upgrade := UPGRADES[older].get(kind):
+            text = json.dumps(upgrade(json.loads(text)))
+    document: T = adapter(kind).validate_json(text, extra="forbid")
     return document
-
-
-def to_plain(document: object) -> Any:
-    return adapter(type(document)).dump_python(document, mode="json")
-
-
-def from_plain(kind: type[T], plain: Any) -> T:
-    document: T = adapter(kind).validate_python(plain)
-    return document
-
-
-def tag(event: Event) -> Tagged:
-    return type(event).__name__, to_plain(event)
-
-
-def untag(tagged: Tagged) -> Event:
-    return from_plain(Event.types[tagged[0]], tagged[1])

@@ -1,39 +1,18 @@
 """Fights, and the entries that each one is made of."""
 
-from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Any
 
-from pydantic import PlainSerializer, PlainValidator
 from sqlalchemy import Row, and_, bindparam, func, insert, select, update
 
 from bot.storage import codec
 from bot.storage.database import Conflict, Tx
+from bot.storage.documents import Action
 from bot.storage.tables import entries, fights
 from rules.clocks import next_alarm
-from rules.events import Event
 from rules.fight import AnyFight, Demand, Person
 from rules.system import System
 from rules.systems import SYSTEMS
-
-StoredEvent = Annotated[Event, PlainValidator(codec.untag), PlainSerializer(codec.tag)]
-
-
-@dataclass
-class Action:
-    """Who did what, and what came of it. Field names are a stored format."""
-
-    id: str
-    at: float
-    person: Person | None  # None: a deadline
-    person_name: str
-    command: str
-    events: list[StoredEvent]
-    seed: int = 0  # which of the fight's seeds
-    first_die: int = 0
-    dice: list[tuple[int, int]] = field(default_factory=list)
-    fresh: list[Demand] = field(default_factory=list)
-    notify: list[Person] = field(default_factory=list)
-    illustrated: bool = False
 
 
 @dataclass

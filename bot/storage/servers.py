@@ -1,30 +1,9 @@
-from dataclasses import dataclass, field
-from typing import Any
-
 from sqlalchemy import delete, insert, select
 
 from bot.storage import codec
 from bot.storage.database import Tx
+from bot.storage.documents import ServerRules
 from bot.storage.tables import entries, fights, rolls, servers, sheets
-from rules.fight import DEFAULT_DEADLINE
-from rules.system import System
-from rules.systems import SYSTEMS
-
-
-@dataclass
-class ServerRules:
-    """Field names are a stored format."""
-
-    system: str = next(iter(SYSTEMS))
-    deadline: int | None = DEFAULT_DEADLINE
-    narrator_role: str | None = None
-    houses: dict[str, dict[str, Any]] = field(default_factory=dict)
-
-    def house(self, system: System[Any]) -> Any:
-        return codec.from_plain(system.house_type, self.houses.get(system.key, {}))
-
-    def set_house(self, system: System[Any], house: object) -> None:
-        self.houses[system.key] = codec.to_plain(house)
 
 
 async def load(tx: Tx, guild_id: int) -> ServerRules:

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from bot.storage.fights import Action, Entry
+from bot.storage.documents import Action
+from bot.storage.fights import Entry
 from bot.views import story, turns
 from bot.views.card import Button, Card, Link
 from bot.views.markup import clip, count, mention

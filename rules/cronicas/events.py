@@ -1,4 +1,4 @@
-"""Class and field names are a stored format."""
+"""Field names are a stored format."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -155,3 +155,29 @@ class Recovery(Event):
     piece: int
     roll: Roll
     healed: int | None  # the wound's place
+
+
+# Each event is stored under its tag, which stays the same whatever its class is called.
+TAGS: dict[str, type[Event]] = {
+    "PhaseBegan": PhaseBegan,
+    "Placed": Placed,
+    "TerrainChanged": TerrainChanged,
+    "OrderKept": OrderKept,
+    "OrderWithdrawn": OrderWithdrawn,
+    "OrderFailed": OrderFailed,
+    "Declared": Declared,
+    "Briefed": Briefed,
+    "Rolled": Rolled,
+    "RollKept": RollKept,
+    "Compared": Compared,
+    "Wounded": Wounded,
+    "Healed": Healed,
+    "Fell": Fell,
+    "Chose": Chose,
+    "Fled": Fled,
+    "Moved": Moved,
+    "Blocked": Blocked,
+    "ModifierSet": ModifierSet,
+    "VirtueLent": VirtueLent,
+    "Recovery": Recovery,
+}

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules.cronicas import movement, placement, results, rolls, targets, wounds
-from rules.cronicas.events import Briefed, PhaseBegan
+from rules.cronicas.events import TAGS, Briefed, PhaseBegan
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.sheet import MAX_DICE, CronicasSheet, Weapon
 from rules.cronicas.state import (
@@ -56,6 +56,7 @@ class Cronicas(System[CronicasFight]):
     house_type = CronicasHouse
     adjustable = ("ferimentos", "ela")
     effect_tests = ("ataque",)
+    event_tags = TAGS
 
     def enlist(self, fight: CronicasFight, **identity: Any) -> Piece:
         sheet: CronicasSheet = identity["sheet"]

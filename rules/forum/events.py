@@ -1,4 +1,4 @@
-"""Class and field names are a stored format. A number that is None has been hidden."""
+"""Field names are a stored format. A number that is None has been hidden."""
 
 from dataclasses import dataclass, replace
 from typing import Literal, Self
@@ -158,3 +158,20 @@ class OpeningLapsed(Event):
 @dataclass(frozen=True)
 class Stepped(Event):
     fighter: int
+
+
+# Each event is stored under its tag, which stays the same whatever its class is called.
+TAGS: dict[str, type[Event]] = {
+    "Resolved": Resolved,
+    "InitiativeRolled": InitiativeRolled,
+    "Attacked": Attacked,
+    "JoinedAttack": JoinedAttack,
+    "Reacted": Reacted,
+    "PowerUsed": PowerUsed,
+    "Declined": Declined,
+    "Cancelled": Cancelled,
+    "PvChanged": PvChanged,
+    "PostEnded": PostEnded,
+    "OpeningLapsed": OpeningLapsed,
+    "Stepped": Stepped,
+}

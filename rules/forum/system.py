@@ -43,6 +43,7 @@ class Forum(System[ForumFight]):
     house_type = ForumHouse
     adjustable = (*OWN_FIELDS, *SHEET_FIELDS)
     effect_tests = ("ataque", "defesa", "esquiva", "dano")
+    event_tags = events.TAGS
 
     def enlist(self, fight: ForumFight, **identity: Any) -> Fighter:
         sheet, npc = identity["sheet"], identity["sheet_id"] is None

@@ -11,7 +11,8 @@ from bot.core.call import Call
 from bot.core.registry import COMMANDS
 from bot.core.request import Caller, Request
 from bot.storage import codec
-from bot.storage.fights import Action, Entry
+from bot.storage.documents import Action
+from bot.storage.fights import Entry
 from bot.views import turns
 from bot.views.announcement import announcement
 from bot.views.card import Link, Menu
@@ -51,7 +52,15 @@ class Fights(RuleBasedStateMachine):
             self.system, self.fight, move, from_generator(self.random), self.now, person
         )
         self.fight = outcome.fight
-        action = Action("1", self.now, person, "", "", outcome.events, fresh=outcome.fresh)
+        action = Action(
+            id="1",
+            at=self.now,
+            person=person,
+            person_name="",
+            command="",
+            events=outcome.events,
+            fresh=outcome.fresh,
+        )
         for stored in self.fight, action:
             assert codec.unpack(type(stored), codec.pack(stored), codec.FORMAT) == stored
         if outcome.events:

@@ -1,0 +1,85 @@
+"""What is stored as JSON, beside the rules' own states and sheets. Field names are the format."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Annotated, Any, TypeVar
+
+from pydantic import PlainSerializer, PlainValidator, TypeAdapter
+
+from rules import events
+from rules.events import Event
+from rules.fight import DEFAULT_DEADLINE, Demand, Person
+from rules.system import AnySystem
+from rules.systems import SYSTEMS
+
+T = TypeVar("T")
+Json = dict[str, Any]
+adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def to_plain(document: object) -> Json:
+    plain: Json = adapter(type(document)).dump_python(document, mode="json")
+    return plain
+
+
+def from_plain(kind: type[T], plain: Json) -> T:
+    document: T = adapter(kind).validate_python(plain, extra="forbid")
+    return document
+
+
+def _event_types() -> dict[str, type[Event]]:
+    found = dict(events.TAGS)
+    for system in SYSTEMS.values():
+        if taken := found.keys() & system.event_tags.keys():
+            raise ValueError(f"{system.key} declares event tags that are taken: {sorted(taken)}")
+        found |= system.event_tags
+    return found
+
+
+EVENT_TYPES = _event_types()
+EVENT_TAGS = {kind: tag for tag, kind in EVENT_TYPES.items()}
+
+
+def _tagged(event: Event) -> tuple[str, Json]:
+    return EVENT_TAGS[type(event)], to_plain(event)
+
+
+def _untagged(tagged: tuple[str, Json]) -> Event:
+    tag, fields = tagged
+    return from_plain(EVENT_TYPES[tag], fields)
+
+
+StoredEvent = Annotated[Event, PlainValidator(_untagged), PlainSerializer(_tagged)]
+
+
+@dataclass(kw_only=True)
+class Action:
+    """Who did what, and what came of it."""
+
+    id: str
+    at: float
+    person: Person | None  # None: a deadline
+    person_name: str
+    command: str
+    events: list[StoredEvent]
+    seed: int = 0  # which of the fight's seeds
+    first_die: int = 0
+    dice: list[tuple[int, int]] = field(default_factory=list)
+    fresh: list[Demand] = field(default_factory=list)
+    notify: list[Person] = field(default_factory=list)
+    illustrated: bool = False
+
+
+@dataclass
+class ServerRules:
+    system: str = "forum"
+    deadline: int | None = DEFAULT_DEADLINE
+    narrator_role: str | None = None
+    houses: dict[str, Json] = field(default_factory=dict)
+
+    def house(self, system: AnySystem) -> Any:
+        return from_plain(system.house_type, self.houses.get(system.key, {}))
+
+    def set_house(self, system: AnySystem, house: object) -> None:
+        self.houses[system.key] = to_plain(house)
