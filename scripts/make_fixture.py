@@ -1,0 +1,352 @@
+"""Plays fights that store every event and every field, and saves them as a test fixture.
+
+Run `python -m scripts.make_fixture NAME` on a clean checkout. It writes the database to
+tests/fixtures/NAME.sql, and what the bot exported from it to tests/fixtures/NAME.json.
+"""
+
+import argparse
+import asyncio
+import json
+import sqlite3
+import subprocess
+import tempfile
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from tests.support.table import Table
+
+FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
+PEOPLE = ("mestre", "ana", "bia", "caio")
+MINUTE = 60
+
+
+class EarlierTable(Table):
+    """Its request ids lie below a test's, or the bot would drop the test's commands as repeats."""
+
+    def request(self, *args, **kwargs):
+        request = super().request(*args, **kwargs)
+        return replace(request, id=str(int(request.id) - 10**17))
+
+
+async def set_house_rules(table: Table) -> None:
+    # Every Fórum die shows 1 and every Crônicas die is a Sucesso, so the sheets decide.
+    await table(
+        "admin: /regras forum dado:1d1 dado_iniciativa:1d1",
+        "admin: /regras cronicas sucesso:1",
+    )
+
+
+async def create_sheets(table: Table) -> None:
+    await table(
+        "ana: /ficha criar forum nome:Ana pv:80 pm:20 ataque:6 defesa:3 esquiva:2 dano:12"
+        " iniciativa:3 resistencia_natural:4 resistencia_mental:2 armadura:1 bloqueia_balas:sim",
+        "ana: /ficha poder nome:Raio bonus:2 testes:ataque, defesa dano:3 tipo:mental pm:2"
+        " bloqueia_balas:sim esquivavel:sim"
+        " efeito:penalidade efeito_valor:1 efeito_rodadas:2 efeito_testes:defesa, esquiva",
+        "ana: /ficha poder nome:Bênção pm:1 efeito:bonus efeito_valor:2 efeito_rodadas:3",
+        "ana: /ficha usar nome:Ana",
+        "bia: /ficha criar forum nome:Bia pm:5 ataque:4 defesa:3 esquiva:3 iniciativa:2",
+        "caio: /ficha criar forum nome:Caio ataque:2 defesa:2 iniciativa:1",
+        "mestre: /ficha criar forum nome:Ogro pv:200 ataque:4 defesa:5 esquiva:1",
+        "ana: /ficha criar cronicas nome:Alda arma:Espada ataque:9 especial:sim tracos:cortante"
+        " esquiva:4 escudo:5 fortitude:4 agilidade:4 forca:3 absorcao:1 tamanho:grande ela:3"
+        " peca:rainha grupos:humanos"
+        " virtudes:Fúria, Reflexos Afiados, Casca Grossa, Inimigo Favorito (orcs)",
+        "ana: /ficha arma nome:Funda ataque:4 alcance:pontaria metros:12 letal:não",
+        "bia: /ficha criar cronicas nome:Bruna escudo:6 agilidade:3"
+        " virtudes:Grito de Guerra, Motivar Aliado",
+        "caio: /ficha criar cronicas nome:Ciro esquiva:1",
+        "mestre: /ficha criar cronicas nome:Orc ataque:2 agilidade:1 grupos:orcs",
+        "mestre: /ficha criar cronicas nome:Arqueiro arma:Arco alcance:pontaria ataque:8"
+        " agilidade:1",
+    )
+
+
+async def missed_deadlines(table: Table) -> None:
+    """Fórum, closed after a reopening."""
+    await table(
+        "mestre: /combate abrir sistema:forum nome:Vigília",
+        "ana: /combate entrar descricao:Ana acende a tocha.",
+        "bia: /combate entrar lado:rivais",
+        "mestre: /combate prazo prazo:1h",
+        "mestre: /iniciativa",
+        "ana: /ataque alvo:Bia",
+        "ana: /passar",
+    )
+    await table.wait(30 * MINUTE)  # Bia is reminded
+    await table.restart(down_for=30 * MINUTE)
+    await table.wait(0)  # her deadline fell in the outage, so she is given more time
+    await table.wait(30 * MINUTE)  # and misses it
+    await table("ana: /passar")
+    await table.wait(60 * MINUTE)  # a second miss makes her absent
+    await table("ana: /passar")  # so the next round skips her
+    await table.wait(60 * MINUTE)  # a round in which nobody acts pauses the fight
+    await table(
+        "mestre: /combate retomar",
+        "mestre: /narrar texto:A noite avança. segurar:sim",
+        "mestre: /combate avancar",
+        "mestre: /combate pausar",
+        "mestre: /combate narrador pessoa:caio",
+        "mestre: /combate encerrar",
+        "mestre: /combate desfazer",
+        "bia: /rolar dados:1d6",  # a die of the second seed
+        "bia: /combate sair",
+        "mestre: /combate encerrar",
+    )
+
+
+async def forum_clashes(table: Table) -> None:
+    """Fórum, closed."""
+    await table(
+        "mestre: /combate abrir sistema:forum nome:Ponte tempo:9 resolucao:imediata"
+        " prazo:sem prazo",
+        "ana: /combate entrar",
+        "bia: /combate entrar",
+        "caio: /combate entrar",
+        "mestre: /combate npc ficha:Ogro quantidade:2",
+        "mestre: /iniciativa",
+        "ana: /ataque alvo:Ogro 1 poder:Raio bonus:1 dano:2 pm:1",
+        "ana: /efeito alvo:Bia poder:Bênção",
+        # Of three attackers the weakest is discarded, and the two targets defend together.
+        "ana: /ataque alvo:Ogro* com:Bia, Caio",
+        "bia: /juntar bonus:1",
+        "caio: /juntar",
+        # A joint attack is dodged blow by blow.
+        "mestre: /ataque como:Ogro 1 alvo:Caio com:Ogro 2",
+        "caio: /esquiva",
+        # Two counter-attacks are earned: one is used, and the other lapses.
+        "mestre: /ataque como:Ogro 2 alvo:Ana vezes:2",
+        "ana: /defesa ataque:todos poder:Raio bonus:9",
+        "ana: /contra-ataque poder:Raio",
+        "ana: /passar",
+        "mestre: /ataque como:Ogro 1 alvo:Bia bonus:2",
+        "bia: /revidar",
+        "bia: /movimento descricao:Bia recua até o parapeito.",
+        "mestre: /combate ajustar alvo:Caio campo:acoes valor:0",
+        "mestre: /ataque como:Ogro 1 alvo:Caio tipo:bala",
+        "mestre: /efeito alvo:Ogro 1 nome:Veneno tipo:dano valor:999",
+        "mestre: /combate avancar",
+        # An attack is cancelled when its opener falls.
+        "mestre: /ataque como:Ogro 2 alvo:Bia tipo:distancia",
+        "mestre: /combate ajustar alvo:Ogro 2 campo:pv valor:0",
+        "mestre: /combate encerrar descricao:A ponte está livre.",
+    )
+
+
+async def forum_mid_round(table: Table) -> None:
+    """Fórum, open, with attacks at every stage."""
+    await table(
+        # Half a die makes the totals fractions, which are stored in a form of their own.
+        "admin: /regras forum dado:1d1/2 estrito:sim",
+        "mestre: /combate abrir sistema:forum nome:Emboscada",
+        "ana: /combate entrar",
+        "bia: /combate entrar",
+        "caio: /combate entrar",
+        "mestre: /combate npc ficha:Ogro",
+        "mestre: /combate ajustar alvo:Ogro campo:oculto valor:não",
+        "mestre: /iniciativa",
+        "caio: /postura reacao:defesa reservar:2",
+        "ana: /ataque alvo:Ogro",
+        "bia: /ataque alvo:Ogro com:Caio",
+        "caio: /recusar",
+        "mestre: /cancelar",
+        # Ana's post is still open, so nothing after her in the initiative is resolved.
+        "mestre: /ataque alvo:Bia surpresa:sim tipo:magico",
+        "mestre: /ataque alvo:Ana, Bia tipo:area",
+        "ana: /defesa poder:Raio",
+        "mestre: /ataque alvo:Bia tipo:mental esquivavel:sim bonus:1 dano:2",
+        "bia: /ataque alvo:Ogro com:Caio",
+        "mestre: /combate ajustar alvo:Caio campo:defesa valor:+20",
+        "ana: /ataque alvo:Caio",  # this one is resolved, and leaves Caio a counter-attack
+        "mestre: /efeito alvo:Bia nome:Regeneração tipo:cura valor:3 rodadas:2",
+        "bia: /rolar dados:2d6+1 percepção",
+        "mestre: /rolar dados:1d20 secreto:sim",
+        "ana: /rolar dados:3d6 secreto:sim",
+    )
+    await table.press("ana", "Revelar")
+
+
+async def cronicas_melee(table: Table) -> None:
+    """Crônicas, closed. It leaves wounds, spent Elã and spent virtues on the sheets."""
+    await table(
+        "mestre: /combate abrir sistema:cronicas nome:Pátio",
+        "ana: /combate entrar",
+        "bia: /combate entrar",
+        "mestre: /combate npc ficha:Orc quantidade:2",
+        "mestre: /tabuleiro posicionar alvo:Alda casa:b4",
+        "mestre: /tabuleiro posicionar alvo:Orc 1 casa:b5",
+        "mestre: /tabuleiro posicionar alvo:Bruna casa:e4",
+        "mestre: /tabuleiro posicionar alvo:Orc 2 casa:d5",
+        "mestre: /modificador alvo:Orc 1 nome:Surpreendido",
+        "mestre: /iniciativa",
+        "bia: /virtude virtude:Grito de Guerra",
+        "bia: /virtude virtude:Motivar Aliado",
+        # Two secret orders: one is withdrawn, and the other fails as its target moves away.
+        "ana: /esquiva",
+        "ana: /cancelar",
+        "ana: /ataque alvo:Orc 2 arma:Espada",
+        "mestre: /tabuleiro posicionar alvo:Orc 2 casa:e5",
+        "mestre: /ataque como:Orc 1 alvo:Alda",
+        "mestre: /ataque como:Orc 2 alvo:Bruna",
+        "bia: /escudo ela:não",
+        "ana: /ataque alvo:Orc 1",
+        "ana: /teste ela:sim virtude:Fúria",
+        "ana: /passar",  # keeps the roll
+        "ana: /escolher opcao:ferir",
+        "bia: /escolher opcao:mover casa:f4",
+        "mestre: /combate avancar",
+        "mestre: /ataque alvo:Bruna",
+        "bia: /escudo ela:não se_vencer:fugir",
+        "ana: /ataque alvo:Orc 2 ela:não se_vencer:nada",
+        "ana: /teste virtude:Reflexos Afiados",
+        "mestre: /combate ajustar alvo:Alda campo:ferimentos valor:3",
+        # The Desfecho heals one of the two wounds, so that the other reaches the sheet.
+        "mestre: /combate ajustar alvo:Alda campo:ferimentos valor:2",
+        "mestre: /combate encerrar",
+    )
+
+
+async def cronicas_volley(table: Table) -> None:
+    """Crônicas, closed. Seven wounds in six places: two must share one, whatever the dice."""
+    await table(
+        "mestre: /combate abrir sistema:cronicas nome:Saraivada",
+        "caio: /combate entrar",
+        "mestre: /combate npc ficha:Arqueiro quantidade:7",
+        "mestre: /iniciativa",
+        "mestre: /ataque como:todos alvo:Ciro",
+        "caio: /teste",
+        "mestre: /combate encerrar",
+    )
+
+
+async def cronicas_interruptions(table: Table) -> None:
+    """Crônicas, closed. Each system stores its own copy of the fields that pace a fight."""
+    await table(
+        "mestre: /combate abrir sistema:cronicas nome:Trégua prazo:1h narrar:sim",
+        "bia: /combate entrar",
+        "mestre: /combate npc ficha:Orc",
+        "mestre: /iniciativa",
+        "mestre: /esquiva",
+    )
+    await table.wait(60 * MINUTE)  # Bia misses her deadline
+    await table(
+        "mestre: /combate avancar",
+        "mestre: /combate pausar",
+        "mestre: /combate remover alvo:Orc",
+        "mestre: /combate encerrar",
+    )
+
+
+async def cronicas_mid_round(table: Table) -> None:
+    """Crônicas, open in the Alvos phase, with a secret order that holds prose."""
+    await table(
+        "mestre: /combate abrir sistema:cronicas nome:Desfiladeiro tabuleiro:12x10",
+        # Those who did not roll move in the order of joining, so all orders wait for Bruna's.
+        "bia: /combate entrar",
+        "mestre: /combate npc ficha:Orc quantidade:2",
+        "ana: /combate entrar",
+        "mestre: /tabuleiro posicionar alvo:Alda casa:a1",
+        "mestre: /tabuleiro posicionar alvo:Bruna casa:f3",
+        "mestre: /tabuleiro posicionar alvo:Orc 1 casa:f7",
+        "mestre: /tabuleiro posicionar alvo:Orc 2 casa:l10",
+        "mestre: /tabuleiro elevar casas:a1-b2",
+        "mestre: /tabuleiro elevar casas:b2 remover:sim",
+        "mestre: /efeito alvo:Orc 2 nome:Espinhos tipo:dano valor:1",
+        "mestre: /efeito alvo:Orc 2 nome:Unguento tipo:cura valor:1",
+        "ana: /postura interceptar:não ela:sempre",
+        "mestre: /iniciativa",
+        "ana: /esquiva",
+        "ana: /mover casa:c1",
+        "mestre: /tabuleiro obstaculo casas:c1",  # Alda will find her square taken
+        "mestre: /combate status",  # only a button tells pieces to approach
+    )
+    await table.press("mestre", "Todos os meus")
+    await table(
+        "bia: /mover casa:f6",  # Orc 1 intercepts her
+        "ana: /mover casa:b1",
+        "ana: /ataque alvo:Orc 1 arma:Funda ela:sim virtude:Fúria se_vencer:mover casa:b2"
+        " descricao:Alda gira a funda, à espera de uma brecha.",
+    )
+
+
+async def rolls_outside_a_fight(table: Table) -> None:
+    await table(
+        "caio: /rolar dados:4d6k3 força",
+        "caio: /rolar dados:1d100 secreto:sim",
+        "bia: /rolar dados:2d8 secreto:sim",
+    )
+    await table.press("bia", "Revelar")
+
+
+async def set_server_rules(table: Table) -> None:
+    await table("admin: /regras servidor sistema:cronicas prazo:1 dia e meio cargo:77")
+
+
+# Each is played in the channel of its number, from 1. All share one clock and one set of sheets.
+FIGHTS = (
+    missed_deadlines,
+    forum_clashes,
+    forum_mid_round,
+    cronicas_melee,
+    cronicas_volley,
+    cronicas_interruptions,
+    cronicas_mid_round,
+)
+
+
+async def play(table: Table) -> None:
+    await set_house_rules(table)
+    await create_sheets(table)
+    for table.channel_id, scene in enumerate([*FIGHTS, rolls_outside_a_fight], 1):
+        await scene(table)
+    await set_server_rules(table)  # last, since from here on it takes a role to open a fight
+    await table.wait(MINUTE)  # for the panels and announcements still owed
+
+
+async def exports(table: Table) -> dict[str, dict]:
+    fights, sheets = {}, {}
+    for table.channel_id in range(1, len(FIGHTS) + 1):
+        fights[table.channel_id] = fight = await table.export("mestre")
+        for entry in fight["registro"]:
+            del entry["texto"]  # wording may change between releases; the facts may not
+    for person in PEOPLE:
+        [file] = (await table(f"{person}: /ficha exportar formato:json")).files
+        sheets[person] = json.loads(file.data)
+    return {"fights": fights, "sheets": sheets}
+
+
+async def fill(database: Path) -> dict[str, dict]:
+    table = await EarlierTable(f"sqlite+aiosqlite:///{database}", database.parent).start()
+    try:
+        await play(table)
+        return await exports(table)
+    finally:
+        await table.stop()
+
+
+def dump(database: Path, name: str) -> str:
+    commit = subprocess.check_output(["git", "rev-parse", "--short", "HEAD"], text=True).strip()
+    header = [
+        f"-- Made by commit {commit} with `python -m scripts.make_fixture {name}`.",
+        "-- Never edit it; a release that changes a format adds its own.",
+    ]
+    with closing(sqlite3.connect(database)) as connection:
+        return "\n".join([*header, *connection.iterdump()])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("name", help="the name of the two files, such as format-1")
+    name = parser.parse_args().name
+    with tempfile.TemporaryDirectory() as folder:
+        database = Path(folder) / "fixture.db"
+        exported = asyncio.run(fill(database))
+        sql = dump(database, name)
+    compact = json.dumps(exported, ensure_ascii=False, separators=(",", ":"))
+    (FIXTURES / f"{name}.sql").write_text(f"{sql}\n", encoding="utf-8")
+    (FIXTURES / f"{name}.json").write_text(f"{compact}\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
