@@ -90,7 +90,9 @@ async def back_up(settings: Settings, file: Path) -> str:
 async def restore(settings: Settings, file: Path, replace: bool) -> str:
     async with aclosing(Database(settings.database_url)) as database:
         saved = await backup.restore(database, file, settings.backup_dir, replace=replace)
-    return "Backup restaurado." + f" O que havia antes ficou guardado em {saved}." * bool(saved)
+    if saved:
+        return f"Backup restaurado. O que havia antes ficou guardado em {saved}."
+    return "Backup restaurado."
 
 
 async def health(settings: Settings) -> str:

@@ -19,7 +19,8 @@ def once(function: Callable[..., T], *args: Any) -> Iterator[T]:
 
 def sampled(seconds: float, function: Callable[..., Iterator[T]], *args: Any) -> Iterator[T]:
     """One of the function's values every so often, and always its last."""
-    due, pending = time.monotonic() + seconds, []
+    due = time.monotonic() + seconds
+    pending = []
     for value in function(*args):
         pending = [value]
         if time.monotonic() >= due:

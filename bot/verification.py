@@ -71,7 +71,10 @@ def _read(text: str) -> Export:
 
 
 def _check_entries(entries: list[Entry], seeds: list[str]) -> int:
-    counter, seed, closed, ids = 0, 0, False, set()
+    counter = 0
+    seed = 0
+    closed = False
+    ids = set()
     for number, entry in enumerate(entries, 1):
         seed += closed  # whatever follows a closing is a reopening, under the next seed
         if entry.numero != number or entry.id in ids:

@@ -33,7 +33,8 @@ def next_alarm(fight: AnyFight) -> float | None:
 
 
 def set_deadline(play: Play[F], seconds: int | None) -> None:
-    play.fight.deadline, play.fight.clocks = seconds, {}
+    play.fight.deadline = seconds
+    play.fight.clocks = {}
     if seconds is None:
         play.fight.misses.clear()
     play.emit(DeadlineSet(seconds))
@@ -41,7 +42,9 @@ def set_deadline(play: Play[F], seconds: int | None) -> None:
 
 def ring(play: Play[F], outages: Sequence[Outage] = ()) -> None:
     """Acts on every clock whose time has come."""
-    fight, now, late = play.fight, play.now, set()
+    fight = play.fight
+    now = play.now
+    late = set()
     for person, clock in fight.clocks.items():
         if clock.due > now:
             if clock.remind_at and clock.remind_at <= now:
@@ -70,7 +73,8 @@ def _time_owed(clock: Clock, deadline: int, outages: Sequence[Outage]) -> float:
 
 def skip_absent(play: Play[F]) -> None:
     """Ends, because a round in which nobody acts pauses the fight."""
-    fight, told = play.fight, {e.person for e in play.events if isinstance(e, Missed)}
+    fight = play.fight
+    told = {e.person for e in play.events if isinstance(e, Missed)}
     while fight.misses and (
         absent := {
             d.person

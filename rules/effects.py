@@ -34,7 +34,9 @@ def end(play: Play[F], combatant: Combatant, typed: str) -> None:
 
 
 def last_round(fight: F, effect: Effect) -> int:
-    return fight.round + effect.rounds - (bool(fight.round) and not fight.held)
+    under_way = fight.round and not fight.held
+    first = fight.round if under_way else fight.round + 1
+    return first + effect.rounds - 1
 
 
 def tick(play: Play[F]) -> None:

@@ -48,7 +48,9 @@ class Effect:
 
     def modifier(self, test: str) -> int:
         applies = test in self.tests or (not self.tests and test != "dano")
-        return applies * {"bonus": self.amount, "penalidade": -self.amount}.get(self.kind, 0)
+        if not applies:
+            return 0
+        return {"bonus": self.amount, "penalidade": -self.amount}.get(self.kind, 0)
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,8 @@ def find_many(typed: str, items: Sequence[N], what: str) -> list[N]:
     """A comma-separated list. A name may itself hold commas, and `Goblin*` is every Goblin."""
     by_name = {fold(item.name): item for item in items}
     widest = 1 + max((name.count(",") for name in by_name), default=0)
-    parts, found = typed.split(","), dict[str, N]()
+    parts = typed.split(",")
+    found = dict[str, N]()
     while parts:
         widths = range(min(widest, len(parts)), 0, -1)
         width = next((w for w in widths if fold(",".join(parts[:w])) in by_name), 1)

@@ -34,7 +34,8 @@ def join(
         raise Refusal(f"Este combate já tem alguém chamado {name}. Mude o nome em /ficha editar.")
     _require_room(fight, 1)
     if combatant:
-        combatant.left, combatant.side = False, _side(fight, side or combatant.side)
+        combatant.left = False
+        combatant.side = _side(fight, side or combatant.side)
     else:
         combatant = _enlist(play, name, sheet, side or "jogadores", owner, sheet_id, hidden=False)
     play.emit(Joined((combatant.id,)))
@@ -135,7 +136,8 @@ def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) ->
             f"Neste combate dá para ajustar {listing(adjustable(play.system), 'ou', 20)}."
         )
     elif match := AMOUNT.fullmatch(typed.strip().replace("−", "-")):
-        amount, place = int(match[1] + match[2].replace(".", "")), len(play.events)
+        amount = int(match[1] + match[2].replace(".", ""))
+        place = len(play.events)
         old, new = play.system.adjust(
             play, combatant, field, lambda old: max(0, old + amount) if match[1] else amount
         )

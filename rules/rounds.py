@@ -50,7 +50,9 @@ def advance(play: Play[F]) -> None:
 def begin_round(play: Play[F]) -> None:
     fight = play.fight
     wholly_silent = not fight.heard
-    fight.round, fight.held, fight.heard = fight.round + 1, False, False
+    fight.round = fight.round + 1
+    fight.held = False
+    fight.heard = False
     play.emit(RoundBegan(fight.round))
     play.system.begin_round(play)
     if wholly_silent and not fight.paused:
@@ -59,9 +61,11 @@ def begin_round(play: Play[F]) -> None:
 
 
 def _note_sides(play: Play[F]) -> None:
-    fight, sides = play.fight, play.fight.sides_standing
+    fight = play.fight
+    sides = play.fight.sides_standing
     if len(sides) > 1:
-        fight.contested, fight.decided = True, False
+        fight.contested = True
+        fight.decided = False
     elif fight.contested and not fight.decided:
         fight.decided = True
         play.emit(Decided(sides[0] if sides else None))
@@ -102,7 +106,9 @@ def resume(play: Play[F]) -> None:
 
 def close(play: Play[F], seed: str) -> None:
     play.system.close(play)
-    play.fight.closed, play.fight.held, play.fight.paused = True, False, None
+    play.fight.closed = True
+    play.fight.held = False
+    play.fight.paused = None
     play.emit(Closed(seed))
 
 

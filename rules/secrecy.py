@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Generic
+from typing import Any, Generic
 
 from rules.events import Event, Secret
 from rules.fight import F, Person
@@ -52,3 +52,6 @@ class Sight(Generic[F]):
     def events(self, events: Sequence[Event]) -> list[Event]:
         visible = filter(self.may_see, events)
         return [event.veiled(self.hidden) for event in visible] if self.hidden else list(visible)
+
+
+AnySight = Sight[Any]

@@ -25,7 +25,8 @@ class Tally:
 
 def margin(count: int, total: int) -> float:
     """How far the 95% Wilson interval reaches; unlike the usual formula, never zero."""
-    z, share = 1.96, count / total
+    z = 1.96
+    share = count / total
     centre = (share + z * z / (2 * total)) / (1 + z * z / total)
     half = z * sqrt(share * (1 - share) / total + z * z / (4 * total**2)) / (1 + z * z / total)
     return abs(centre - share) + half
@@ -33,7 +34,8 @@ def margin(count: int, total: int) -> float:
 
 def simulate(system: System[F], fight: F, times: int, seed: int) -> Iterator[Tally]:
     """Yields the running tally after every decision, so that the caller can stop at any time."""
-    dice, tally = from_generator(Random(seed)), Tally()
+    dice = from_generator(Random(seed))
+    tally = Tally()
     for _ in range(times):
         play = Play(system, deepcopy(fight), dice)
         for _ in _play_out(play):
@@ -48,7 +50,9 @@ def simulate(system: System[F], fight: F, times: int, seed: int) -> Iterator[Tal
 
 def _play_out(play: Play[F]) -> Iterator[None]:
     fight = play.fight
-    fight.paused, fight.narrated, fight.heard = None, False, True
+    fight.paused = None
+    fight.narrated = False
+    fight.heard = True
     last = max(fight.round, 1) + MAX_ROUNDS - 1
     if not fight.round:
         rounds.start(play)

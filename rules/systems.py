@@ -1,8 +1,6 @@
-from typing import Any
-
 from rules.cronicas.system import CRONICAS
 from rules.forum.system import FORUM
-from rules.system import System
+from rules.system import AnySystem
 
-SYSTEMS: dict[str, System[Any]] = {system.key: system for system in (FORUM, CRONICAS)}
+SYSTEMS: dict[str, AnySystem] = {system.key: system for system in (FORUM, CRONICAS)}
 TITLES = {key: system.title for key, system in SYSTEMS.items()}

@@ -17,7 +17,7 @@ from rules.dice.verifiable import commitment
 from rules.events import Opened, Undone
 from rules.names import clean_name
 from rules.refusal import Refusal
-from rules.system import Play
+from rules.system import AnyPlay
 from rules.systems import SYSTEMS, TITLES
 
 MAX_OPEN_FIGHTS = 500
@@ -36,13 +36,12 @@ async def open_fight(
     narrar: Annotated[bool, Option("Segurar cada rodada até você narrar?")] = False,
     **own: Any,
 ) -> Card:
-    request, caller = call.request, call.caller
+    request = call.request
+    caller = call.caller
     async with call.journal.writing(request.channel_id) as tx:
         await lock(tx, request.guild_id)
-        server, last = (
-            await servers.load(tx, request.guild_id),
-            await fights.latest(tx, request.channel_id),
-        )
+        server = await servers.load(tx, request.guild_id)
+        last = await fights.latest(tx, request.channel_id)
         if server.narrator_role not in (None, *caller.roles) and not caller.manages_server:
             raise Refusal("Neste servidor, só abre combates quem tem o cargo de narração.")
         if last and not last.fight.closed:
@@ -76,7 +75,7 @@ async def _require_room(tx: Tx, guild_id: int) -> None:
 
 @command("iniciativa", "Começa o combate; depois disso, mostra a ordem")
 async def initiative(call: Call, descricao: Description = "") -> Card:
-    def start(play: Play[Any]) -> None:
+    def start(play: AnyPlay) -> None:
         call.require_narrator(play.fight)
         call.narrate(play, descricao)
         rounds.start(play)
@@ -103,7 +102,7 @@ async def pendencies(call: Call) -> Card:
 
 @command("combate encerrar", "Encerra o combate; /combate desfazer o reabre")
 async def close(call: Call, descricao: Description = "") -> Card:
-    def finish(play: Play[Any]) -> None:
+    def finish(play: AnyPlay) -> None:
         call.narrate(play, descricao)
         rounds.close(play, draft.record.seeds[-1])
 
@@ -114,12 +113,13 @@ async def close(call: Call, descricao: Description = "") -> Card:
 
 @command("combate desfazer", "Desfaz a última ação; pode repetir")
 async def undo(call: Call) -> Card:
-    def take_back(play: Play[Any]) -> None:
+    def take_back(play: AnyPlay) -> None:
         engine.rewind(play, earlier.fight)
         play.emit(Undone(undone.number, undone.action.command, reopened))
 
     async with call.drafting(or_closed=True) as draft:
-        record, reopened = draft.record, None
+        record = draft.record
+        reopened = None
         call.require_narrator(record.fight, or_manager=record.fight.closed)
         if not record.undoable:
             raise Refusal("Não há mais nada para desfazer neste combate.")

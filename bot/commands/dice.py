@@ -27,7 +27,9 @@ async def roll_dice(
     dados: Annotated[str, Option("Os dados e, depois de um espaço, um rótulo")],
     secreto: Annotated[bool, Option("Mostrar só para você?")] = False,
 ) -> Card:
-    request, person, expression = call.request, call.caller.id, parse(dados)
+    request = call.request
+    person = call.caller.id
+    expression = parse(dados)
     made: list[FreeRoll | SecretRoll] = []
 
     def throw(dice: Dice) -> FreeRoll | SecretRoll:

@@ -1,4 +1,4 @@
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.commands import lookup
 from bot.commands.suggestions import Anybody, from_fight
@@ -10,7 +10,7 @@ from rules import effects
 from rules.fight import Effect, EffectKind
 from rules.names import clean_name
 from rules.refusal import Refusal
-from rules.system import Play
+from rules.system import AnyPlay
 
 MAX_AMOUNT = 1_000_000
 IN_FORCE = from_fight(lambda fight, _: (e.name for c in fight.standing for e in c.effects))
@@ -29,7 +29,7 @@ Remove = Annotated[bool, Option("Acabar agora com o efeito desse nome?")]
 
 @move("efeito", "Bônus, penalidade, dano ou cura que dura algumas rodadas", who="narrator")
 def set_effect(
-    play: Play[Any],
+    play: AnyPlay,
     alvo: Anybody,
     nome: Name = None,
     tipo: Kind = None,

@@ -15,7 +15,7 @@ from bot.views.card import Card
 from bot.views.durations import duration, read_deadline
 from bot.views.presenters import PRESENTERS
 from rules.refusal import Refusal
-from rules.system import System
+from rules.system import AnySystem
 from rules.systems import SYSTEMS, TITLES
 
 
@@ -43,7 +43,7 @@ async def set_server(
     return await _change(call, change)
 
 
-async def set_house(call: Call, system: System[Any], **fields: Any) -> Card:
+async def set_house(call: Call, system: AnySystem, **fields: Any) -> Card:
     """Fields that are None stay as they are."""
     given = {name: value for name, value in fields.items() if value is not None}
     return await _change(call, lambda r: r.set_house(system, replace(r.house(system), **given)))

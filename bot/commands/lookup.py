@@ -11,7 +11,7 @@ from bot.views.presenter import ALL_MINE
 from rules.fight import C, Fight, Person
 from rules.names import ID_REFERENCE, find_many, find_one, fold, listing
 from rules.refusal import Refusal
-from rules.systems import SYSTEMS
+from rules.systems import TITLES
 
 EVERYONE = (ALL_MINE, "todos", "todas")
 WhyNot = Callable[[C], str | None]
@@ -101,7 +101,7 @@ def labelled(owned: Sequence[StoredSheet]) -> list[_Labelled]:
     """A name that exists in two systems is told apart as `Ana (Fórum)`."""
     uses = Counter(fold(each.name) for each in owned)
     return [
-        _Labelled(s.name + f" ({SYSTEMS[s.system].title})" * (uses[fold(s.name)] > 1), s)
+        _Labelled(f"{s.name} ({TITLES[s.system]})" if uses[fold(s.name)] > 1 else s.name, s)
         for s in owned
     ]
 
@@ -110,7 +110,7 @@ def sheet(
     owned: Sequence[StoredSheet], typed: str | None, system: str | None = None
 ) -> StoredSheet:
     fitting = [each for each in owned if system in (None, each.system)]
-    kind = f"ficha sua de {SYSTEMS[system].title}" if system else "ficha sua"
+    kind = f"ficha sua de {TITLES[system]}" if system else "ficha sua"
     if not fitting:
         raise Refusal(
             f"Não há {kind} neste servidor. Crie com /ficha criar {system or ''}".strip() + "."

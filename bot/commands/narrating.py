@@ -13,7 +13,7 @@ from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
 from rules.events import NarrationSet
 from rules.refusal import Refusal
-from rules.system import Play
+from rules.system import AnyPlay
 from rules.systems import SYSTEMS
 
 FIELDS = from_fight(lambda fight, _: roster.adjustable(SYSTEMS[fight.system]))
@@ -25,23 +25,23 @@ HANDOVERS = {
 
 
 @move("combate avancar", "Não espera mais: aplica a regra do silêncio (quem narra)", who="narrator")
-def hurry(play: Play[Any]) -> None:
+def hurry(play: AnyPlay) -> None:
     rounds.hurry(play)
 
 
 @move("combate pausar", "Para as jogadas e os prazos (quem narra)", who="narrator")
-def pause(play: Play[Any]) -> None:
+def pause(play: AnyPlay) -> None:
     rounds.pause(play)
 
 
 @move("combate retomar", "Continua um combate pausado (quem narra)", who="narrator")
-def resume(play: Play[Any]) -> None:
+def resume(play: AnyPlay) -> None:
     rounds.resume(play)
 
 
 @move("combate prazo", "Muda o prazo de cada resposta (quem narra)", who="narrator")
 def set_deadline(
-    play: Play[Any],
+    play: AnyPlay,
     prazo: Annotated[str, Option("12h, 2d, 1 dia e meio ou sem prazo", suggest=DEADLINES)],
 ) -> None:
     clocks.set_deadline(play, read_deadline(prazo))
@@ -49,7 +49,7 @@ def set_deadline(
 
 @move("combate narrador", "Divide ou passa a narração", who="narrator or manager")
 def set_narrator(
-    play: Play[Any],
+    play: AnyPlay,
     pessoa: Annotated[PersonId, Option("Quem")],
     modo: Annotated[str, Option("O que acontece (padrão: narra junto)", HANDOVERS)] = "adicionar",
 ) -> None:
@@ -64,7 +64,7 @@ def set_narrator(
 
 @move("combate ajustar", "Corrige um valor, e fica no registro (quem narra)", who="narrator")
 def adjust(
-    play: Play[Any],
+    play: AnyPlay,
     alvo: Anybody,
     campo: Annotated[str, Option("pv, pm, ferimentos, ela, lado…", suggest=FIELDS)],
     valor: Annotated[str, Option("12 define; +3 soma; -3 tira")],
@@ -85,7 +85,7 @@ async def narrate(
         if segurar is not None or pressed_for_the_round or not plays:
             call.require_narrator(fight)
 
-    def write(play: Play[Any]) -> None:
+    def write(play: AnyPlay) -> None:
         check(play.fight)
         call.narrate(play, texto or "")
         if segurar is not None:

@@ -18,7 +18,9 @@ from rules.refusal import Refusal
 from rules.secrecy import Sight
 from rules.simulation import Tally, simulate
 
-FIGHTS, SECONDS, PROGRESS_EVERY = 1000, 45, 2
+FIGHTS = 1000
+SECONDS = 45
+PROGRESS_EVERY = 2
 # Each is given only what the asker may see, and answers in markup.
 fight_odds = SystemParts[Awaitable[str]]("chances")
 
@@ -47,7 +49,8 @@ async def chances(
 
 @command("simular", "Joga o combate mil vezes para medir o equilíbrio (quem narra)")
 async def simulation(call: Call) -> Card:
-    record, tally = await call.fight(), Tally()
+    record = await call.fight()
+    tally = Tally()
     call.require_narrator(record.fight)
     if len(record.fight.sides_standing) < 2:
         raise Refusal("Para simular é preciso haver combatentes de pé em dois lados ou mais.")

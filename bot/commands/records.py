@@ -45,5 +45,7 @@ async def export(
         )
     if len(file.data) > MAX_ATTACHMENT:
         raise Refusal("Nem compactado o arquivo cabe no Discord. Tente em formato:markdown.")
-    secrets = " Como você narra, ele inclui o que é oculto ou secreto." * chronicle.narrator
-    return Card(lead=f"📜 Aqui está o combate.{secrets}", files=[file], private=True)
+    lead = "📜 Aqui está o combate."
+    if chronicle.narrator:
+        lead += " Como você narra, ele inclui o que é oculto ou secreto."
+    return Card(lead=lead, files=[file], private=True)

@@ -1,6 +1,6 @@
 """Coming into a fight, and leaving it."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
 from bot.commands import lookup
 from bot.commands.suggestions import Anybody, As, from_fight, sheets_for_fight
@@ -10,7 +10,7 @@ from bot.core.registry import Description, command, move
 from bot.storage import sheets
 from bot.views.card import Card
 from rules import roster
-from rules.system import Play
+from rules.system import AnyPlay
 
 SIDES = from_fight(lambda fight, _: ["jogadores", "oponentes", *fight.sides_standing])
 
@@ -24,7 +24,7 @@ async def join(
     lado: Annotated[str | None, Option("Seu lado (padrão: jogadores)", suggest=SIDES)] = None,
     descricao: Description = "",
 ) -> Card:
-    def enter(play: Play[Any]) -> None:
+    def enter(play: AnyPlay) -> None:
         call.narrate(play, descricao)
         roster.join(play, call.caller.id, stored.id, stored.name, stored.sheet, lado)
 
@@ -43,7 +43,7 @@ async def add_npcs(
     oculto: Annotated[bool, Option("Esconder PV e ficha dos jogadores? (padrão: sim)")] = True,
     descricao: Description = "",
 ) -> Card:
-    def enter(play: Play[Any]) -> None:
+    def enter(play: AnyPlay) -> None:
         call.narrate(play, descricao)
         owner = call.caller.id
         roster.add_npcs(play, owner, stored.name, stored.sheet, quantidade, lado, hidden=oculto)
@@ -56,12 +56,12 @@ async def add_npcs(
 
 
 @move("combate sair", "Tira seu personagem do combate; voltar não restaura nada")
-def leave(play: Play[Any], como: As = None) -> None:
+def leave(play: AnyPlay, como: As = None) -> None:
     for combatant in lookup.acting(play.fight, play.actor, como, lambda _: None):
         roster.leave(play, combatant)
 
 
 @move("combate remover", "Tira alguém do combate (quem narra)", who="narrator")
-def remove(play: Play[Any], alvo: Anybody) -> None:
+def remove(play: AnyPlay, alvo: Anybody) -> None:
     for combatant in lookup.combatants(play.fight, alvo):
         roster.leave(play, combatant)

@@ -51,7 +51,8 @@ def _require_free(owned: list[StoredSheet], system: str, name: str) -> None:
 
 
 async def create(system: str, call: Call, nome: str, **values: Any) -> Card:
-    name, sheet = clean_name(nome), FORMS[system].build(values)
+    name = clean_name(nome)
+    sheet = FORMS[system].build(values)
     async with call.changing_server() as tx:
         owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
         _require_free(owned, system, name)
@@ -77,7 +78,8 @@ async def change_sheet(
     async with call.changing_server() as tx:
         owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
         [stored] = await sheets.for_update(tx, [lookup.sheet(owned, typed, system).id])
-        name, sheet = clean_name(new_name or stored.name), change(stored)
+        name = clean_name(new_name or stored.name)
+        sheet = change(stored)
         _require_free([each for each in owned if each.id != stored.id], stored.system, name)
         await sheets.save(tx, stored.id, name, sheet)
     lead = "✅ Ficha salva. Combates em que ela já entrou seguem com a cópia antiga."
@@ -127,10 +129,12 @@ async def list_sheets(call: Call, pagina: Annotated[int, Option("Qual página")]
     pages = -(-len(owned) // PAGE)
     page = min(max(pagina, 1), pages)
     lines = (
-        f"{bold(each.name)} · {SYSTEMS[each.system].title}{' · em uso' * each.in_use}"
+        f"{bold(each.name)} · {SYSTEMS[each.system].title}{' · em uso' if each.in_use else ''}"
         for each in owned[(page - 1) * PAGE : page * PAGE]
     )
-    title = count(len(owned), "ficha") + f", página {page} de {pages}" * (pages > 1)
+    title = count(len(owned), "ficha")
+    if pages > 1:
+        title += f", página {page} de {pages}"
     rows = page_buttons(Link("ficha listar"), page, pages)
     return Card("\n".join(lines), title, rows=rows, private=True, replaces=bool(call.request.link))
 

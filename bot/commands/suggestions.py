@@ -12,7 +12,8 @@ from rules.names import fold
 
 def matching(names: Iterable[str], typed: str) -> list[str]:
     """On any part of a name. After a comma, it completes the last name of the list."""
-    names, key = list(names), fold(typed)
+    names = list(names)
+    key = fold(typed)
     found = [name for name in names if key in fold(name)]
     head, comma, last = typed.rpartition(",")
     if found or not comma:
@@ -58,7 +59,8 @@ def _mine(fight: AnyFight, call: Call) -> list[str]:
     others = [c.name for c in fight.standing if call.caller.id in fight.narrators]
     numbered = (name.rpartition(" ") for name in own)
     groups = [f"{stem}*" for stem, _, last in numbered if stem and last.isdigit()]
-    return groups + own + ["todos"] * (len(own) > 1) + others
+    everybody = ["todos"] if len(own) > 1 else []
+    return groups + own + everybody + others
 
 
 async def sheet_names(call: Call, typed: str) -> list[str]:
@@ -70,7 +72,8 @@ async def sheets_for_fight(call: Call, typed: str) -> list[str]:
     return matching((s.name for s in await lookup.own_sheets(call) if s.system == system), typed)
 
 
-ANYBODY, TARGETS = from_fight(_everybody), from_fight(_targets)
+ANYBODY = from_fight(_everybody)
+TARGETS = from_fight(_targets)
 As = Annotated[
     str | None, Option("Quem age, se você tem vários; Goblin* é o grupo", suggest=from_fight(_mine))
 ]

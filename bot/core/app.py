@@ -28,8 +28,10 @@ def refusal(reason: str) -> Card:
 
 class App:
     def __init__(self, database: Database, now: Callable[[], float] = time.time) -> None:
-        self.database, self.now = database, now
-        self.journal, self.workers = Journal(database, now), Workers()
+        self.database = database
+        self.now = now
+        self.journal = Journal(database, now)
+        self.workers = Workers()
         self._in_flight = 0
 
     async def handle(self, request: Request) -> Card | None:

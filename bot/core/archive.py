@@ -66,8 +66,10 @@ async def server_archive(database: Database, guild_id: int) -> bytes:
     from bot.sheets.exporting import export
 
     async with database.transaction() as tx:
-        rules, fight_ids = await servers.load(tx, guild_id), await fights.ids_in(tx, guild_id)
-        stored, rolled = await sheets.owned(tx, guild_id, None), await rolls.in_server(tx, guild_id)
+        rules = await servers.load(tx, guild_id)
+        fight_ids = await fights.ids_in(tx, guild_id)
+        stored = await sheets.owned(tx, guild_id, None)
+        rolled = await rolls.in_server(tx, guild_id)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("regras.json", json.dumps(to_plain(rules), ensure_ascii=False))

@@ -13,7 +13,9 @@ from bot.storage import pending
 from bot.storage.database import Unavailable
 from bot.storage.pending import Territory
 
-SWEEP_EVERY, FLUSH_EVERY, PAUSE_AFTER_A_FAULT = 0.5, 0.1, 3
+SWEEP_EVERY = 0.5
+FLUSH_EVERY = 0.1
+PAUSE_AFTER_A_FAULT = 3
 CHANNELS_PER_SWEEP = 20  # with two sweeps a second, near Discord's 50 requests
 ALARMS_PER_SWEEP = 20
 MOST_PENDING = 500
@@ -24,8 +26,10 @@ class Background:
     def __init__(
         self, journal: Journal, territory: Territory, outlet: Outlet, panels: Panels | None = None
     ) -> None:
-        self.journal, self.territory = journal, territory
-        self.courier, self.timekeeper = Courier(journal, outlet), Timekeeper(journal, territory)
+        self.journal = journal
+        self.territory = territory
+        self.courier = Courier(journal, outlet)
+        self.timekeeper = Timekeeper(journal, territory)
         self.panels = panels
         self.stopping = False
         self._tasks: dict[tuple[str, int], asyncio.Task[None]] = {}
@@ -42,7 +46,9 @@ class Background:
             loops.create_task(_every(FLUSH_EVERY, self.courier.flush))
 
     async def sweep(self) -> None:
-        database, now, territory = self.journal.database, self.journal.now, self.territory
+        database = self.journal.database
+        now = self.journal.now
+        territory = self.territory
         async with database.transaction() as tx:
             alarms = await pending.due_alarms(tx, territory, now(), ALARMS_PER_SWEEP)
         for channel_id in alarms:

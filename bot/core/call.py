@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
-from typing import Any
 
 from bot.core.journal import Author, Draft, Journal
 from bot.core.request import Caller, Request
@@ -15,7 +14,7 @@ from bot.views.card import Card
 from rules.events import Prose
 from rules.fight import AnyFight
 from rules.refusal import Refusal
-from rules.system import Play
+from rules.system import AnyPlay
 
 
 @dataclass
@@ -50,9 +49,10 @@ class Call:
             record = self._checked(await fights.latest(tx, self.request.channel_id), or_closed)
             yield Draft(self.journal, tx, record, self.author)
 
-    async def play(self, move: Callable[[Play[Any]], None], *, private: bool = False) -> Card:
+    async def play(self, move: Callable[[AnyPlay], None], *, private: bool = False) -> Card:
         """Tries the fight as this process last left it; the revision check says if that holds."""
-        channel_id, journal = self.request.channel_id, self.journal
+        channel_id = self.request.channel_id
+        journal = self.journal
         if known := journal.recall(channel_id):
             with suppress(Refusal):  # only what is stored may refuse
                 async with journal.writing(channel_id) as tx:
@@ -73,7 +73,7 @@ class Call:
             await receipts.stamp(tx, self.request.id, self.journal.now())
             yield tx
 
-    def narrate(self, play: Play[Any], text: str) -> None:
+    def narrate(self, play: AnyPlay, text: str) -> None:
         if text.strip():
             play.emit(Prose(self.caller.name, text.strip()))
 

@@ -21,7 +21,9 @@ def nonce(record: Record, what: str) -> str:
 
 class Courier:
     def __init__(self, journal: Journal, outlet: Outlet) -> None:
-        self.database, self.now, self.outlet = journal.database, journal.now, outlet
+        self.database = journal.database
+        self.now = journal.now
+        self.outlet = outlet
         self.replying: set[EntryKey] = set()  # the adapter has these in hand
         self._delivered: set[EntryKey] = set()
 
@@ -39,10 +41,8 @@ class Courier:
     async def deliver(self, fight_id: int) -> None:
         """In order: while one entry cannot be delivered, those after it wait."""
         async with self.database.transaction() as tx:
-            record, waiting = (
-                await fights.by_id(tx, fight_id),
-                await pending.unannounced(tx, fight_id),
-            )
+            record = await fights.by_id(tx, fight_id)
+            waiting = await pending.unannounced(tx, fight_id)
         for number, attempts in waiting:
             key = EntryKey(fight_id, number)
             if record and key not in self.replying and not await self._try(record, key, attempts):

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from bot.storage import fights, sheets
@@ -18,7 +18,7 @@ from bot.views.presenters import PRESENTERS
 from rules import clocks, engine, events
 from rules.dice.verifiable import SeededDice
 from rules.fight import AnyFight, Person
-from rules.system import Play
+from rules.system import AnyPlay
 
 REPLY_GRACE = 4  # before an entry is taken to have missed its reply
 PANEL_DELAY = 1
@@ -46,7 +46,8 @@ def new_seed() -> str:
 
 class Journal:
     def __init__(self, database: Database, now: Callable[[], float]) -> None:
-        self.database, self.now = database, now
+        self.database = database
+        self.now = now
         self._locks: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._recent: dict[int, Record] = {}
 
@@ -75,15 +76,18 @@ class Draft:
 
     async def apply(
         self,
-        move: Callable[[Play[Any]], None],
+        move: Callable[[AnyPlay], None],
         *,
         private: bool = False,
         settles: bool = True,
         undoable: int | None = None,
     ) -> Card:
         """The card is written before the commit, so that a fault in it changes nothing."""
-        record, author, now = self.record, self.author, self.journal.now()
-        before, number = record.fight, record.revision + 1
+        record = self.record
+        author = self.author
+        now = self.journal.now()
+        before = record.fight
+        number = record.revision + 1
         if record.unreachable:  # nobody could play meanwhile, so the clocks start afresh
             restarted = {p: clocks.new_clock(before.deadline or 0, now) for p in before.clocks}
             before = replace(before, clocks=restarted)
@@ -91,7 +95,8 @@ class Draft:
         outcome = engine.step(
             record.system, before, move, dice, now, author.person, settles=settles
         )
-        picture, starts = PRESENTERS[before.system].picture, before.round == 0 < outcome.fight.round
+        picture = PRESENTERS[before.system].picture
+        starts = before.round == 0 < outcome.fight.round
         action = Action(
             id=author.action_id,
             at=now,

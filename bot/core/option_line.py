@@ -16,10 +16,13 @@ def read_line(line: str, known: Collection[str]) -> dict[str, str]:
         raise Refusal(f"Não entendi “{shorten(stray, 40)}”. Escreva assim: opção:valor.")
     options: dict[str, str] = {}
     for match, end in zip(starts, [*(m.start() for m in starts[1:]), len(line)], strict=False):
-        name, rest = fold(match[1]), line[match.end() : end].strip()
+        name = fold(match[1])
+        rest = line[match.end() : end].strip()
         if name in options:
             raise Refusal(f"A opção {name} aparece duas vezes.")
-        if (match[2] and rest) or rest.count('"') % 2 == rest.startswith('"') == 1:
+        goes_on_after_quote = match[2] and rest
+        quote_left_open = rest.startswith('"') and rest.count('"') % 2 == 1
+        if goes_on_after_quote or quote_left_open:
             raise Refusal(f"Confira as aspas em {name}: elas envolvem o valor inteiro.")
         options[name] = re.sub(r'\\(["\\])', r"\1", match[2][1:-1]) if match[2] else rest
     return options

@@ -17,7 +17,9 @@ log = logging.getLogger(__name__)
 
 class Panels:
     def __init__(self, journal: Journal, outlet: PanelOutlet) -> None:
-        self.database, self.now, self.outlet = journal.database, journal.now, outlet
+        self.database = journal.database
+        self.now = journal.now
+        self.outlet = outlet
         self._failures: dict[int, int] = {}
 
     async def refresh(self, fight_id: int) -> None:
@@ -38,7 +40,8 @@ class Panels:
             await pending.panel_shows(tx, fight_id, record.revision, self.now() + PANEL_DELAY)
 
     async def _show(self, record: Record) -> None:
-        card, wanted = panel(record), not record.fight.closed
+        card = panel(record)
+        wanted = not record.fight.closed
         if not await self._edit(record, card):
             if not wanted:
                 return
@@ -62,7 +65,8 @@ class Panels:
     async def _replace(self, record: Record, card: Card) -> None:
         old = record.panel_id
         new = await self.outlet.send(record.channel_id, card, nonce(record, f"p{record.revision}"))
-        record.panel_id, record.panel_pinned = new, False
+        record.panel_id = new
+        record.panel_pinned = False
         await self._note(record, panel_id=new, panel_pinned=False)
         if old and old != new:
             with suppress(Undelivered):

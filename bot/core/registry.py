@@ -10,7 +10,7 @@ from bot.views.card import Card
 from rules import rounds
 from rules.names import listing
 from rules.refusal import Refusal
-from rules.system import Play, System
+from rules.system import AnyPlay, AnySystem
 
 Handler = Callable[..., Awaitable[Card]]
 H = TypeVar("H", bound=Handler)
@@ -59,20 +59,20 @@ class SystemParts(Generic[R]):
         self.name = name
         self._parts: dict[str, Callable[..., R]] = {}
 
-    def __call__(self, system: System[Any]) -> Callable[[Callable[..., R]], None]:
+    def __call__(self, system: AnySystem) -> Callable[[Callable[..., R]], None]:
         def register(part: Callable[..., R]) -> None:
             self._parts[system.key] = part
             COMMANDS[self.name].options |= options_of(part)
 
         return register
 
-    def run(self, system: System[Any], *args: Any, **options: Any) -> R:
+    def run(self, system: AnySystem, *args: Any, **options: Any) -> R:
         part = self._parts[system.key]
         _refuse_foreign(system, options, options_of(part))
         return part(*args, **options)
 
 
-def _refuse_foreign(system: System[Any], given: Iterable[str], own: Container[str]) -> None:
+def _refuse_foreign(system: AnySystem, given: Iterable[str], own: Container[str]) -> None:
     if foreign := [name for name in given if name not in own and name != PROSE.name]:
         raise Refusal(f"A opção {foreign[0]} não existe em {system.title}, o sistema do combate.")
 
@@ -96,8 +96,9 @@ class _Move:
     async def __call__(self, call: Call, **options: Any) -> Card:
         return await call.play(lambda play: self.make(call, play, options), private=self.private)
 
-    def make(self, call: Call, play: Play[Any], options: dict[str, Any]) -> None:
-        title, variant = play.system.title, self.variants.get(play.system.key)
+    def make(self, call: Call, play: AnyPlay, options: dict[str, Any]) -> None:
+        title = play.system.title
+        variant = self.variants.get(play.system.key)
         if not (variant := variant or self.variants.get(None)):
             raise Refusal(f"/{self.name} não existe em {title}, que é o sistema deste combate.")
         _refuse_foreign(play.system, options, variant.options)
@@ -113,7 +114,7 @@ class _Move:
 def move(
     name: str,
     help: str = "",
-    system: System[Any] | None = None,
+    system: AnySystem | None = None,
     *,
     who: Who = "anybody",
     in_round: bool = False,

@@ -15,13 +15,16 @@ log = logging.getLogger(__name__)
 
 class Timekeeper:
     def __init__(self, journal: Journal, territory: Territory) -> None:
-        self.journal, self.territory = journal, territory
+        self.journal = journal
+        self.territory = territory
         self._outages: list[clocks.Outage] = []
         self._since: float | None = None
         self._beat = 0.0
 
     async def note_presence(self, *, online: bool) -> None:
-        now, name, since = self.journal.now(), self.territory.name, self._since
+        now = self.journal.now()
+        name = self.territory.name
+        since = self._since
         if since is None and online:
             async with self.journal.database.transaction() as tx:
                 self._outages = await uptime.begin(tx, name, now)
@@ -30,7 +33,8 @@ class Timekeeper:
             self._since = None  # if this cannot be saved, nothing else could: that is downtime too
             async with self.journal.database.transaction() as tx:
                 await uptime.extend(tx, name, since, now, online=online)
-            self._since, self._beat = since if online else None, now
+            self._since = since if online else None
+            self._beat = now
 
     async def ring(self, channel_id: int) -> None:
         try:

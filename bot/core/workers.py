@@ -50,7 +50,8 @@ async def stream(
     seconds: float, job: Callable[..., Iterator[T]], *args: Any
 ) -> AsyncGenerator[T, None]:
     """Each value that the job yields, until it ends or its time does."""
-    pipe, end = asyncio.subprocess.PIPE, asyncio.get_running_loop().time() + seconds
+    pipe = asyncio.subprocess.PIPE
+    end = asyncio.get_running_loop().time() + seconds
     process = await asyncio.create_subprocess_exec(
         sys.executable,
         "-P",

@@ -53,7 +53,8 @@ class Client(discord.AutoShardedClient):
             max_ratelimit_timeout=30,
             **shards,
         )
-        self.app, self.outlet = app, DiscordOutlet(self)
+        self.app = app
+        self.outlet = DiscordOutlet(self)
         self.background = Background(
             app.journal, territory, self.outlet, Panels(app.journal, self.outlet)
         )
@@ -129,7 +130,8 @@ class Client(discord.AutoShardedClient):
             card = await self.app.handle(replace(request_of(interaction), progress=reply.progress))
         except Refusal as reason:
             card = refusal(str(reason))
-        courier, delivered = self.background.courier, False
+        courier = self.background.courier
+        delivered = False
         key = EntryKey(*card.entry) if card and card.entry else None
         if key:
             courier.replying.add(key)

@@ -36,7 +36,8 @@ def focused_option(interaction: discord.Interaction) -> str:
 
 
 def _path(data: Any) -> tuple[str, list[Any]]:
-    words, options = [data["name"]], data.get("options") or []
+    words = [data["name"]]
+    options = data.get("options") or []
     while options and options[0]["type"] in NESTED:
         words.append(options[0]["name"])
         options = options[0].get("options") or []
@@ -68,7 +69,8 @@ def _value(interaction: discord.Interaction, option: Any) -> Any:
 
 
 def _caller(interaction: discord.Interaction) -> Caller:
-    user, permissions = interaction.user, interaction.permissions
+    user = interaction.user
+    permissions = interaction.permissions
     # `Member.roles` leaves out any role that the cache has not seen.
     roles = frozenset(map(str, (interaction.guild_id, *getattr(user, "_roles", ()))))
     manages = permissions.manage_guild or permissions.administrator

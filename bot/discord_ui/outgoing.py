@@ -12,15 +12,13 @@ from bot.views.card import Card, File, Form, Menu, Row
 from bot.views.markup import clip, escape, plain
 from rules.names import size
 
-CONTENT, DESCRIPTION, ALL_EMBEDS, TITLE, LABEL, CHOICE, FORM_TEXT = (
-    2000,
-    4096,
-    6000,
-    256,
-    80,
-    100,
-    4000,
-)
+CONTENT = 2000
+DESCRIPTION = 4096
+ALL_EMBEDS = 6000
+TITLE = 256
+LABEL = 80
+CHOICE = 100
+FORM_TEXT = 4000
 COLOURS = {"plain": 0x8A7A66, "good": 0x3BA55D, "danger": 0xC4161C, "notice": 0x14569E}
 STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -34,9 +32,12 @@ log = logging.getLogger(__name__)
 
 async def message(card: Card) -> dict[str, Any]:
     """Keyword arguments for sending."""
-    lead, body, files = card.lead, card.body, list(card.files)
+    lead = card.lead
+    body = card.body
+    files = list(card.files)
     if size(lead) > CONTENT:
-        lead, body = "", f"{lead}\n{body}"
+        body = f"{lead}\n{body}"
+        lead = ""
     title = clip(escape(card.title), TITLE)
     pages, whole = _paginate(body, ALL_EMBEDS - size(title) - size(CONTINUES))
     if not whole:
@@ -76,7 +77,8 @@ def _paginate(body: str, room: int) -> tuple[list[str], bool]:
         if (cut := page.rfind("\n")) > len(page) // 2:
             page = page[:cut]
         pages.append(page)
-        body, room = body[len(page) :].lstrip("\n"), room - size(page)
+        body = body[len(page) :].lstrip("\n")
+        room = room - size(page)
         if len(pages) == 2:
             break
     return pages, False
@@ -98,7 +100,8 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
             )
             continue
         for button in row:
-            label, style = clip(button.label, LABEL), STYLES[button.tone]
+            label = clip(button.label, LABEL)
+            style = STYLES[button.tone]
             view.add_item(
                 discord.ui.Button(label=label, style=style, custom_id=button.link.code, row=number)
             )

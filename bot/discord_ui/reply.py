@@ -12,7 +12,8 @@ from bot.discord_ui.outlet import reporting
 from bot.views.card import Card
 
 DEFER_AFTER = 1.5
-ACKNOWLEDGE_WITHIN, FOLLOW_UP_WITHIN = 5, 60
+ACKNOWLEDGE_WITHIN = 5
+FOLLOW_UP_WITHIN = 60
 SLOW_UPLOAD = 500_000
 
 

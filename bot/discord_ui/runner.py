@@ -17,12 +17,15 @@ from bot.settings import GET_A_TOKEN
 from bot.storage.database import Unavailable
 from bot.storage.pending import Territory
 
-DRAIN_FOR, WRAP_UP_IN, EXIT_WITHIN = 3, 0.5, 4.5
+DRAIN_FOR = 3
+WRAP_UP_IN = 0.5
+EXIT_WITHIN = 4.5
 log = logging.getLogger(__name__)
 
 
 async def serve(app: App, territory: Territory, token: str) -> None:
-    client, stop = Client(app, territory), asyncio.Event()
+    client = Client(app, territory)
+    stop = asyncio.Event()
     for each in signal.SIGTERM, signal.SIGINT:
         with suppress(NotImplementedError):  # Windows has only Ctrl+C, which needs no handler
             asyncio.get_running_loop().add_signal_handler(each, stop.set)

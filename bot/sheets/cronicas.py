@@ -132,6 +132,7 @@ class CronicasForm(SheetForm[CronicasSheet]):
         )
 
     def show(self, sheet: CronicasSheet) -> str:
+        wounds = words.wounds(len(sheet.wounds))
         places = listing(PLACES[place - 1] for place in sheet.wounds)
         lines = [
             f"Esquiva **{sheet.dodge}** · Escudo **{sheet.shield}** · "
@@ -140,14 +141,19 @@ class CronicasForm(SheetForm[CronicasSheet]):
             f"Absorção **{sheet.absorption}**",
             f"Elã **{sheet.ela_left}** de {sheet.ela} · tamanho {SIZE_NAMES[sheet.size]} · "
             f"peça: {words.PIECES[sheet.piece]}",
-            f"🩸 {words.wounds(len(sheet.wounds))}" + f": {places}" * bool(places),
+            f"🩸 {wounds}: {places}" if places else f"🩸 {wounds}",
             *map(_show_weapon, sheet.weapons),
         ]
         for virtue in sheet.virtues:
-            note = " (já usada hoje)" * (virtue.name in sheet.virtues_spent)
-            note += " (falta o grupo entre parênteses, ou nunca vale)" * lacks_group(virtue)
-            lines.append(f"⭐ {escape(str(virtue))}{note}")
-        return "\n".join(lines + [f"Grupos: {escape(listing(sheet.groups))}"] * bool(sheet.groups))
+            line = f"⭐ {escape(str(virtue))}"
+            if virtue.name in sheet.virtues_spent:
+                line += " (já usada hoje)"
+            if lacks_group(virtue):
+                line += " (falta o grupo entre parênteses, ou nunca vale)"
+            lines.append(line)
+        if sheet.groups:
+            lines.append(f"Grupos: {escape(listing(sheet.groups))}")
+        return "\n".join(lines)
 
 
 def _no_count(typed: str) -> str:
@@ -185,5 +191,7 @@ def weapon(values: Values) -> Weapon:
 def _show_weapon(weapon: Weapon) -> str:
     reach = f"Alcance {REACHES[weapon.reach]}" if weapon.manejo else f"Pontaria, {weapon.metres} m"
     parts = [count(weapon.dice, "dado"), reach, "letal" if weapon.lethal else "não letal"]
-    parts += ["especial"] * weapon.special + list(weapon.traits)
+    if weapon.special:
+        parts.append("especial")
+    parts += weapon.traits
     return f"🗡️ {bold(weapon.name)}: {', '.join(parts)}"

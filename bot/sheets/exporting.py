@@ -34,7 +34,8 @@ def export(sheets: Sequence[StoredSheet], kind: str) -> list[File]:
 
 
 def _split(rows: list[Values], write: Callable[[list[Values]], bytes]) -> list[bytes]:
-    data, half = write(rows), len(rows) // 2
+    data = write(rows)
+    half = len(rows) // 2
     return (
         [data] if len(data) <= MAX_FILE else _split(rows[:half], write) + _split(rows[half:], write)
     )
@@ -66,14 +67,17 @@ def _csv(rows: list[Values]) -> bytes:
 
 
 def _xlsx(rows: list[Values]) -> bytes:
-    book, buffer = Workbook(), io.BytesIO()
+    book = Workbook()
+    buffer = io.BytesIO()
     tab = book.worksheets[0]
-    tab.title, tab.freeze_panes = "Fichas", "C2"
+    tab.title = "Fichas"
+    tab.freeze_panes = "C2"
     for row in _table(rows):
         tab.append(row)
     for cell in (cell for row in tab.iter_rows() for cell in row):
         if cell.data_type in ("f", "e"):
-            cell.data_type, cell.quotePrefix = "s", True
+            cell.data_type = "s"
+            cell.quotePrefix = True
     for number, title in enumerate(tab[1], 1):
         title.font = Font(bold=True)
         tab.column_dimensions[get_column_letter(number)].width = max(12, len(str(title.value)) + 3)

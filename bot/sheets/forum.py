@@ -73,8 +73,10 @@ class ForumForm(SheetForm[ForumSheet]):
             f"Ataque **{sheet.attack}** · Dano **{sheet.damage}**",
             f"Defesa **{sheet.defence}** · Esquiva **{sheet.dodge}** · Armadura **{sheet.armour}**",
             f"Resistência Natural **{sheet.natural_resistance}** · "
-            f"Mental **{sheet.mental_resistance}**" + " · bloqueia balas" * sheet.blocks_bullets,
+            f"Mental **{sheet.mental_resistance}**",
         ]
+        if sheet.blocks_bullets:
+            lines[-1] += " · bloqueia balas"
         return "\n".join(lines + [_show_power(power) for power in sheet.powers])
 
 
@@ -93,7 +95,8 @@ def power_values(power: Power) -> Values:
 
 
 def _power(values: Values) -> Power:
-    name, effect = clean_name(values["nome"], "O nome do poder", MAX_EFFECT_NAME), None
+    name = clean_name(values["nome"], "O nome do poder", MAX_EFFECT_NAME)
+    effect = None
     if (kind := values.get("efeito")) and kind != "nenhum":
         if "efeito_valor" not in values:
             raise Refusal(f"O efeito de {name} precisa de efeito_valor.")
@@ -107,11 +110,19 @@ def _power(values: Values) -> Power:
 
 
 def _show_power(power: Power) -> str:
-    parts = [f"{signed(power.bonus)} em {listing(power.tests)}"] * bool(power.bonus)
-    parts += [f"{signed(power.damage)} de dano"] * bool(power.damage)
-    parts += [f"ataque {KINDS[power.kind]}"] if power.kind else []
-    parts += ["esquivável"] * power.dodgeable + ["bloqueia balas"] * power.blocks_bullets
+    parts = []
+    if power.bonus:
+        parts.append(f"{signed(power.bonus)} em {listing(power.tests)}")
+    if power.damage:
+        parts.append(f"{signed(power.damage)} de dano")
+    if power.kind:
+        parts.append(f"ataque {KINDS[power.kind]}")
+    if power.dodgeable:
+        parts.append("esquivável")
+    if power.blocks_bullets:
+        parts.append("bloqueia balas")
     if effect := power.effect:
         parts.append(f"{effect_text(effect)}, por {count(effect.rounds, 'rodada')}")
-    parts += [f"custa {power.pm} PM"] * bool(power.pm)
+    if power.pm:
+        parts.append(f"custa {power.pm} PM")
     return f"✨ {bold(power.name)}: {'; '.join(parts) or 'sem bônus'}"

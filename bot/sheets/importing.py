@@ -20,8 +20,9 @@ MOST_FAULTS = 15
 
 class Faults(Refusal):
     def __init__(self, faults: list[str]) -> None:
-        more = [f"… e mais {len(faults) - MOST_FAULTS}."] * (len(faults) > MOST_FAULTS)
-        lines = ["Não importei nada. Corrija e envie de novo:", *faults[:MOST_FAULTS], *more]
+        lines = ["Não importei nada. Corrija e envie de novo:", *faults[:MOST_FAULTS]]
+        if len(faults) > MOST_FAULTS:
+            lines.append(f"… e mais {len(faults) - MOST_FAULTS}.")
         super().__init__("\n".join(lines))
 
 
@@ -36,15 +37,18 @@ class Import:
 
 def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
     """A sheet that exists keeps whatever the file has no column for."""
-    result, faults = Import(ignored=dict(reading.ignored)), list[str]()
+    result = Import(ignored=dict(reading.ignored))
+    faults = list[str]()
     stored = {(each.system, fold(each.name)): each for each in existing}
     seen: dict[tuple[str, str], str] = {}
     for source in reading.rows:
         row = _Row(source, faults)
-        system, name = row.system(), row.name()
+        system = row.system()
+        name = row.name()
         if not system:
             continue
-        form, key = FORMS[system], (system, fold(name or ""))
+        form = FORMS[system]
+        key = (system, fold(name or ""))
         old = stored.get(key)
         sheet = row.sheet(form, form.values(old.sheet) if old else {})
         if name and seen.setdefault(key, source.place) != source.place:
@@ -55,7 +59,8 @@ def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
         }
         if name and sheet and not old:
             result.new.append(NamedSheet(system, name, sheet))
-            result.bare += [name] * (row.filled <= {"nome", "sistema"})
+            if row.filled <= {"nome", "sistema"}:
+                result.bare.append(name)
         elif name and old and (sheet, name) != (old.sheet, old.name):
             result.changed[old.id] = NamedSheet(system, name, sheet)
         elif name:
@@ -67,7 +72,9 @@ def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
 
 class _Row:
     def __init__(self, source: Source, faults: list[str]) -> None:
-        self.place, self.cells, self.faults = source.place, source.cells, faults
+        self.place = source.place
+        self.cells = source.cells
+        self.faults = faults
         self.filled = {column for column, cell in self.cells.items() if cell is not None}
 
     def fault(self, column: str, cause: object) -> None:
@@ -132,7 +139,8 @@ def _value(option: Option, cell: Any) -> Any:
 
 def _parts(form: SheetForm[Any], cell: Any) -> list[Values]:
     """In a spreadsheet, one to a line and written as in the command; in JSON, a list."""
-    options, parts = {"nome": NAME, **form.part_options}, []
+    options = {"nome": NAME, **form.part_options}
+    parts = []
     listed = cell if isinstance(cell, list) else [cell]
     for each in (
         [line for line in cell.splitlines() if line.strip()] if isinstance(cell, str) else listed

@@ -21,7 +21,8 @@ from rules.names import fold, shorten
 from rules.refusal import Refusal
 
 MAX_UNPACKED = 20 << 20
-MAX_ROWS, MAX_COLUMNS = 5000, 100
+MAX_ROWS = 5000
+MAX_COLUMNS = 100
 HEADER_WITHIN = 100
 MAX_CELLS = 2_000_000  # empty ones too: formatting alone can fill a sheet with them
 ALIASES = {
@@ -63,7 +64,8 @@ class Reading:
             raise Refusal(f"O arquivo tem mais de {MAX_SHEETS} fichas, que é o limite por pessoa.")
         named: dict[str, Any] = {}
         for number, title in enumerate(titles):
-            column, cell = column_name(title), cells[number] if number < len(cells) else None
+            column = column_name(title)
+            cell = cells[number] if number < len(cells) else None
             if column in named:
                 raise Refusal(f"A coluna {column} aparece duas vezes. Deixe só uma.")
             if column in COLUMNS:
@@ -113,8 +115,10 @@ def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "
         filled = [cell for cell in row if not _blank(cell)]
         if not filled:
             continue
-        set_apart, last_used = number > last_used + 1 or not str(filled[0]).strip("`-=_* "), number
-        place, score = f"{prefix}linha {number}", _header_score(row)
+        set_apart = number > last_used + 1 or not str(filled[0]).strip("`-=_* ")
+        last_used = number
+        place = f"{prefix}linha {number}"
+        score = _header_score(row)
         if number > MAX_ROWS or not all(map(_blank, row[MAX_COLUMNS:])):
             raise Refusal(
                 f"A tabela passa do limite de {MAX_ROWS} linhas ou {MAX_COLUMNS} colunas."

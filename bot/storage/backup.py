@@ -87,7 +87,8 @@ async def restore(database: Database, path: Path, folder: Path, *, replace: bool
 async def _replace(
     source: Database, database: Database, folder: Path, *, replace: bool
 ) -> Path | None:
-    ordered, saved = tables.metadata.sorted_tables, None
+    ordered = tables.metadata.sorted_tables
+    saved = None
     async with source.transaction() as origin, database.transaction() as target:
         await lock(target, migrate.MIGRATION_LOCK)
         kept = (tables.fights, tables.sheets, tables.servers, tables.rolls)

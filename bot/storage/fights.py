@@ -11,7 +11,7 @@ from bot.storage.documents import Action
 from bot.storage.tables import entries, fights
 from rules.clocks import next_alarm
 from rules.fight import AnyFight, Demand, Person
-from rules.system import System
+from rules.system import AnySystem
 from rules.systems import SYSTEMS
 
 
@@ -42,11 +42,12 @@ class Record:
     pin_refused: bool = False
 
     @property
-    def system(self) -> System[Any]:
+    def system(self) -> AnySystem:
         return SYSTEMS[self.fight.system]
 
 
-_f, _e = fights.c, entries.c
+_f = fights.c
+_e = entries.c
 _CURRENT = select(fights, _e.undoable, _e.format, _e.state).join(
     entries, and_(_e.fight_id == _f.id, _e.number == _f.revision)
 )

@@ -10,7 +10,8 @@ from bot.storage.database import Tx
 from bot.storage.tables import entries, fights
 
 TERMINAL_GUILD = 0
-_f, _e = fights.c, entries.c
+_f = fights.c
+_e = entries.c
 _ANNOUNCED = (
     update(entries)
     .where(_e.fight_id == bindparam("fight"), _e.number == bindparam("entry"))

@@ -35,7 +35,8 @@ class TableCompleter(Completer):
             if text.lower().startswith(typed.lower()) and text != typed:
                 yield Completion(text, -len(typed), display_meta=help)
         with suppress(Refusal):
-            name, word = split_command(typed)[0], typed.rpartition(" ")[2]
+            name = split_command(typed)[0]
+            word = typed.rpartition(" ")[2]
             for option in COMMANDS[name].options.values():
                 if option.name.startswith(word) and f" {option.name}:" not in typed:
                     yield Completion(f"{option.name}:", -len(word), display_meta=option.help)

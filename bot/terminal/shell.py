@@ -26,7 +26,8 @@ Escaramuça, na mesa. Escreva quem fala e o comando; Tab completa.
 
 
 async def sit(app: App) -> None:
-    table, typed = Table(app, Screen(Console(highlight=False))), sys.stdin.isatty()
+    table = Table(app, Screen(Console(highlight=False)))
+    typed = sys.stdin.isatty()
     if typed:
         table.screen.say(WELCOME)
         await (

@@ -44,9 +44,11 @@ def split_command(text: str) -> tuple[str, str]:
 
 class Table:
     def __init__(self, app: App, screen: Screen) -> None:
-        self.app, self.screen = app, screen
+        self.app = app
+        self.screen = screen
         self.background = Background(app.journal, Territory(terminal=True), screen)
-        self.person, self.channel = "mestre", "mesa"
+        self.person = "mestre"
+        self.channel = "mesa"
 
     @property
     def channel_id(self) -> int:

@@ -13,7 +13,7 @@ from rules import events, rounds
 from rules.engine import Outcome
 from rules.fight import AnyFight, Person
 from rules.names import size
-from rules.secrecy import Sight
+from rules.secrecy import AnySight, Sight
 from rules.systems import SYSTEMS
 
 LONG_PROSE = 2000
@@ -38,8 +38,10 @@ def people_to_notify(outcome: Outcome[Any]) -> list[Person]:
 
 
 def announcement(entry: Entry, *, late: bool = False) -> Card:
-    fight, action = entry.fight, entry.action
-    system, presenter = SYSTEMS[fight.system], PRESENTERS[fight.system]
+    fight = entry.fight
+    action = entry.action
+    system = SYSTEMS[fight.system]
+    presenter = PRESENTERS[fight.system]
     sight = Sight(system, fight)
     key = entry.fight_id, entry.number
     if isinstance(first := action.events[0], events.FreeRoll):
@@ -67,7 +69,7 @@ def announcement(entry: Entry, *, late: bool = False) -> Card:
     )
 
 
-def _prose_last_if_long(action: Action, sight: Sight[Any]) -> list[str]:
+def _prose_last_if_long(action: Action, sight: AnySight) -> list[str]:
     """What overflows a message goes into a file, and that should not be the result."""
     long = [e for e in action.events if isinstance(e, events.Prose) and size(e.text) > LONG_PROSE]
     return story.tell([e for e in action.events if e not in long] + long, sight)
@@ -91,8 +93,9 @@ def roll_card(
     entry: tuple[int, int] | None = None,
 ) -> Card:
     secret = isinstance(roll, events.SecretRoll)
-    buttons = [("Rolar de novo", "rolar de novo")] + [("Revelar", "revelar")] * secret
-    row = [Button(label, Link(name, {"rolagem": roll_id})) for label, name in buttons]
+    row = [Button("Rolar de novo", Link("rolar de novo", {"rolagem": roll_id}))]
+    if secret:
+        row.append(Button("Revelar", Link("revelar", {"rolagem": roll_id})))
     rows = [] if isinstance(roll, events.FreeRoll) and roll.revealed else [row]
     lead = f"{mention(person)} rolou:" if person else ""
     return Card(story.free_roll(roll), lead=lead, rows=rows, private=secret, entry=entry)

@@ -9,7 +9,9 @@ from rules.fight import Person
 from rules.refusal import Refusal
 
 Tone = Literal["plain", "good", "danger", "notice"]
-MAX_ROWS, MAX_BUTTONS, MAX_CHOICES = 5, 5, 25
+MAX_ROWS = 5
+MAX_BUTTONS = 5
+MAX_CHOICES = 25
 MAX_ATTACHMENT = 10_000_000
 
 
@@ -35,7 +37,8 @@ class Link:
     def read(cls, code: str, values: Sequence[str] = ()) -> "Link":
         try:
             version, fight, moment, command, query, *_ = code.split(":")
-            options, given = dict(parse_qsl(query, keep_blank_values=True)), iter(values)
+            options = dict(parse_qsl(query, keep_blank_values=True))
+            given = iter(values)
             filled = {name: value or next(given, "") for name, value in options.items()}
             if version == "1":
                 chosen = {name: value for name, value in filled.items() if value}

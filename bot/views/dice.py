@@ -16,7 +16,8 @@ COMPARISONS = {">=": "≥", "<=": "≤"}
 
 def show_roll(notation: str, faces: Sequence[int]) -> str:
     """A roll is kept as its notation and its faces, and worked out again to be shown."""
-    expression, thrown = parse(notation), iter(faces)
+    expression = parse(notation)
+    thrown = iter(faces)
     results = roll(expression, lambda _: next(thrown))
     typed = expression.text[: len(expression.text) - len(expression.label)].strip()
     head = f"🎲 `{' '.join(typed.split())}` {bold(expression.label) if expression.label else ''}"
@@ -48,7 +49,8 @@ def _line(expression: Expression, result: Result, most_dice: int) -> str:
 
 
 def _working(text: str, span: tuple[int, int], pools: list[Pool], most_dice: int) -> str:
-    position, parts = span[0], []
+    position = span[0]
+    parts = []
     for pool in pools:
         if span[0] <= pool.term.start < span[1]:
             parts += [text[position : pool.term.start].translate(SIGNS), _pool(pool, most_dice)]
@@ -68,7 +70,8 @@ def _pool(pool: Pool, most_dice: int) -> str:
 
 
 def _die(pool: Pool, position: int) -> str:
-    term, face = pool.term, pool.faces[position]
+    term = pool.term
+    face = pool.faces[position]
     shown = term.shown(face)
     text = FUDGE[shown] if term.fudge and not term.shift else number(shown)
     if term.explodes_from and face >= term.explodes_from:

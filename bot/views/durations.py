@@ -23,7 +23,8 @@ def read_deadline(typed: str) -> int | None:
     if text in OFF:
         return None
     text = re.sub(r"(?<=[0-9]h)([0-5][0-9])$", r"\1min", text)  # 1h30
-    seconds, position = Fraction(0), 0
+    seconds = Fraction(0)
+    position = 0
     while match := PART.match(text, position):
         amount = Fraction(WORDS.get(match[1], match[1]).replace(",", "."))
         unit = next(length for names, length in UNITS.items() if re.fullmatch(names, match[2]))

@@ -86,7 +86,7 @@ USES = {
 VIRTUES = "Virtudes não se somam: o teste ganha +1, no máximo.\n" + "\n".join(
     f"\n**{title}**\n"
     + "\n".join(
-        f"{rule.name}: {rule.when}{', uma vez por dia' * rule.daily}"
+        f"{rule.name}: {rule.when}{', uma vez por dia' if rule.daily else ''}"
         for rule in virtues.TABLE
         if rule.use == use
     )

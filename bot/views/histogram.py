@@ -33,7 +33,8 @@ class Histogram:
         if len(chances) <= MOST_BARS:
             return cls(tuple(chances.items()), None)
         low, high = min(chances), max(chances)
-        step, grouped = ceil(Fraction(high - low + 1, MOST_BARS)), Counter[int]()
+        step = ceil(Fraction(high - low + 1, MOST_BARS))
+        grouped = Counter[int]()
         for value in chances:
             grouped[(value - low) // step] += odds.weights[value]
         starts = range(max(grouped) + 1)
@@ -52,13 +53,15 @@ class Histogram:
         from bot.views import ink
 
         image = Image.new("RGB", (WIDTH, HEIGHT), "#26211c")
-        pen, floor = ImageDraw.Draw(image), HEIGHT - MARGIN - 10
+        pen = ImageDraw.Draw(image)
+        floor = HEIGHT - MARGIN - 10
         mode, top = max(self.bars, key=lambda bar: bar[1])
         slot = (WIDTH - 2 * MARGIN) / len(self.bars)
         labels = [number(value)[:12] for value, _ in self.bars]
         every = ceil((max(map(len, labels)) + 1) * TYPE * 0.6 / slot)
         for place, (_, chance) in enumerate(self.bars):
-            left, height = MARGIN + place * slot, float(chance / top) * (floor - MARGIN - 20)
+            left = MARGIN + place * slot
+            height = float(chance / top) * (floor - MARGIN - 20)
             bar = left + slot * 0.1, floor - height, left + slot * 0.9, floor
             pen.rectangle(bar, "#f6a623" if chance == top else "#5b9bd5")
             if place % every == 0:

@@ -27,7 +27,9 @@ def _defuse(match: re.Match[str]) -> str:
     found = match[0]
     if found == "@":
         return f"@{BREAK}"
-    return f"{found[:-1]}\\{found[-1]}{BREAK * (found == '<')}"
+    if found == "<":
+        return f"\\<{BREAK}"
+    return f"{found[:-1]}\\{found[-1]}"
 
 
 @lru_cache(maxsize=1024)
@@ -85,7 +87,8 @@ class Span(NamedTuple):
 
 
 def spans(markup: str, name_of: Namer = str) -> Iterator[Span]:
-    styles, position = frozenset[str](), 0
+    styles = frozenset[str]()
+    position = 0
     for match in TOKEN.finditer(markup):
         yield Span(markup[position : match.start()].replace(BREAK, ""), styles)
         position = match.end()

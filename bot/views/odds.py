@@ -22,8 +22,10 @@ def rounded(value: Number) -> str:
 
 def dice_odds(expression: Expression) -> Card:
     result = odds(expression)
-    values, every = list(result.weights), sum(result.weights.values())
-    lines = [f"🎲 {bold(expression.text[:200])}" + ", em cada rolagem" * (expression.repeats > 1)]
+    values = list(result.weights)
+    every = sum(result.weights.values())
+    each = ", em cada rolagem" if expression.repeats > 1 else ""
+    lines = [f"🎲 {bold(expression.text[:200])}{each}"]
     if result.success is not None:
         exact = f" ({result.success})" if 1 < result.success.denominator < 10**6 else ""
         lines.append(f"Sucesso: **{percent(result.success)}**{exact}")
@@ -39,7 +41,8 @@ def dice_odds(expression: Expression) -> Card:
         lines.append(" · ".join(chances))
     if result.unbounded:
         lines.append("-# Ficam de fora só as explosões mais raras que uma em um trilhão.")
-    lines += [f"⚠️ {escape(expression.warning)}"] * bool(expression.warning)
+    if expression.warning:
+        lines.append(f"⚠️ {escape(expression.warning)}")
     return Card(
         "\n".join(lines), "Chances", picture=Histogram.of(result), tone="notice", private=True
     )
@@ -52,7 +55,8 @@ def _quantile(result: Odds, share: Fraction) -> Number:
 
 
 def simulation(fight: AnyFight, tally: Tally, wanted: int) -> Card:
-    total, lengths = tally.fights, sorted(tally.lengths)
+    total = tally.fights
+    lengths = sorted(tally.lengths)
 
     def share(times: int) -> str:
         return f"**{percent(Fraction(times, total))}** (± {percent(margin(times, total))})"
@@ -63,7 +67,7 @@ def simulation(fight: AnyFight, tally: Tally, wanted: int) -> Card:
     if draws := tally.wins[None]:
         lines.append(f"🤝 Caem todos, ou passa de {MAX_ROUNDS} rodadas: {share(draws)}")
     short, long = lengths[total // 10], lengths[total * 9 // 10]
-    usual = f" (de {short} a {long} em 80% das vezes)" * (short < long)
+    usual = f" (de {short} a {long} em 80% das vezes)" if short < long else ""
     lines.append(f"⏱️ Costuma durar **{count(lengths[total // 2], 'rodada')}**{usual}")
     falls = (
         f"{bold(fight[who].name)} {percent(Fraction(n, total))}"

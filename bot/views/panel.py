@@ -1,7 +1,5 @@
 """The fight at a glance: the pinned panel, a person's own status, and what waits on them."""
 
-from typing import Any
-
 from bot.storage.fights import Record
 from bot.views import turns
 from bot.views.announcement import heading
@@ -14,7 +12,7 @@ from bot.views.story import effect_text
 from rules import effects, rounds
 from rules.fight import Combatant, Person
 from rules.names import listing, shorten, size
-from rules.secrecy import Sight
+from rules.secrecy import AnySight, Sight
 
 ROOM = 5200
 # From the fullest layout to the tightest: a name's width, and how many open matters are listed.
@@ -49,13 +47,14 @@ def status(record: Record, viewer: Person) -> Card:
     )
 
 
-def overview(sight: Sight[Any]) -> str:
+def overview(sight: AnySight) -> str:
     layouts = (_overview(sight, width, matters) for width, matters in LAYOUTS)
     return next((text for text in layouts if size(text) <= ROOM), None) or _overview(sight, 8, 0)
 
 
-def _overview(sight: Sight[Any], width: int, most: int) -> str:
-    fight, presenter = sight.fight, PRESENTERS[sight.system.key]
+def _overview(sight: AnySight, width: int, most: int) -> str:
+    fight = sight.fight
+    presenter = PRESENTERS[sight.system.key]
 
     def name(combatant_id: int) -> str:
         return bold(shorten(fight[combatant_id].name, width))
@@ -69,17 +68,19 @@ def _overview(sight: Sight[Any], width: int, most: int) -> str:
         if len(matters) > most:
             lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
     narrators = listing(map(mention, fight.narrators), most=2)
-    deadline = "prazo de " * bool(fight.deadline) + duration(fight.deadline)
+    deadline = f"prazo de {duration(fight.deadline)}" if fight.deadline else "sem prazo"
     lines.append(f"\n-# {sight.system.title} · narra {narrators} · {deadline}")
     return "\n".join(lines)
 
 
-def _notes(sight: Sight[Any], combatant: Combatant, width: int) -> str:
+def _notes(sight: AnySight, combatant: Combatant, width: int) -> str:
     fight = sight.fight
     lasting = combatant.effects if combatant.standing and not fight.closed else ()
-    notes = " · 💤" + " ausente" * (width > 24) if fight.is_absent(combatant.owner) else ""
+    absent = fight.is_absent(combatant.owner)
     if width <= 24:
-        return notes + f" · ✨{len(lasting)}" * bool(lasting)
+        notes = " · 💤" if absent else ""
+        return f"{notes} · ✨{len(lasting)}" if lasting else notes
+    notes = " · 💤 ausente" if absent else ""
     return f" · {escape(combatant.side)}{notes}" + "".join(
         f"\n  ✨ {escape(effect.name)}: {effect_text(effect)}, "
         f"até a rodada {effects.last_round(fight, effect)}"

@@ -1,7 +1,6 @@
 """Events in words: those of any fight here, and each system's own through its presenter."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from bot.views.dice import show_roll
 from bot.views.durations import duration
@@ -10,7 +9,7 @@ from bot.views.presenters import PRESENTERS
 from rules import events as e
 from rules.fight import Effect
 from rules.names import listing
-from rules.secrecy import Sight
+from rules.secrecy import AnySight
 
 EFFECT_KINDS = {
     "bonus": "bônus",
@@ -20,19 +19,19 @@ EFFECT_KINDS = {
 }
 
 
-def tell(events: Sequence[e.Event], sight: Sight[Any]) -> list[str]:
+def tell(events: Sequence[e.Event], sight: AnySight) -> list[str]:
     told = (describe(event, sight) for event in sight.events(events))
     return [text for text in told if text]
 
 
-def describe(event: e.Event, sight: Sight[Any]) -> str:
+def describe(event: e.Event, sight: AnySight) -> str:
     for teller in (_life, _people, _time, _asides):
         if (text := teller(event, sight)) is not None:
             return text
     return PRESENTERS[sight.system.key].describe(event, sight)
 
 
-def _life(event: e.Event, sight: Sight[Any]) -> str | None:
+def _life(event: e.Event, sight: AnySight) -> str | None:
     match event:
         case e.Opened(commitment):
             return _opening(sight, commitment)
@@ -53,14 +52,12 @@ def _life(event: e.Event, sight: Sight[Any]) -> str | None:
     return None
 
 
-def _people(event: e.Event, sight: Sight[Any]) -> str | None:
+def _people(event: e.Event, sight: AnySight) -> str | None:
     fight = sight.fight
     match event:
         case e.Joined(ids):
-            names, verb = (
-                listing(bold(fight[i].name) for i in ids),
-                "entram" if ids[1:] else "entra",
-            )
+            names = listing(bold(fight[i].name) for i in ids)
+            verb = "entram" if ids[1:] else "entra"
             return f"➕ {names} {verb} no combate, do lado {bold(fight[ids[0]].side)}."
         case e.Left(name):
             return f"➖ {bold(name)} sai do combate."
@@ -80,7 +77,7 @@ def _people(event: e.Event, sight: Sight[Any]) -> str | None:
     return None
 
 
-def _time(event: e.Event, sight: Sight[Any]) -> str | None:
+def _time(event: e.Event, sight: AnySight) -> str | None:
     match event:
         case e.Paused(by_silence=True):
             return "⏸️ **Combate pausado:** ninguém agiu na rodada. Qualquer jogada o retoma."
@@ -100,15 +97,19 @@ def _time(event: e.Event, sight: Sight[Any]) -> str | None:
             return (
                 f"🔌 Estive fora do ar, então o prazo de {mention(person)} vence {relative(due)}."
             )
-        case e.Missed(person, absent):
-            more = " Foi o segundo seguido: não espero mais, até que volte a agir." * absent
-            return f"⌛ O prazo de {mention(person)} venceu.{more}"
+        case e.Missed(person, now_absent=True):
+            return (
+                f"⌛ O prazo de {mention(person)} venceu. Foi o segundo seguido: não espero mais, "
+                "até que volte a agir."
+            )
+        case e.Missed(person):
+            return f"⌛ O prazo de {mention(person)} venceu."
         case e.Skipped(person):
             return f"💤 {mention(person)} está ausente: vale a regra do silêncio."
     return None
 
 
-def _asides(event: e.Event, sight: Sight[Any]) -> str | None:
+def _asides(event: e.Event, sight: AnySight) -> str | None:
     match event:
         case e.Prose(_, text):
             return f"{quote(text)}\n"
@@ -121,7 +122,7 @@ def free_roll(event: e.FreeRoll | e.SecretRoll) -> str:
     shown = show_roll(event.notation, event.faces)
     if isinstance(event, e.SecretRoll):
         return f"🤫 Rolagem secreta\n{shown}"
-    return "👁️ Rolagem secreta revelada\n" * event.revealed + shown
+    return f"👁️ Rolagem secreta revelada\n{shown}" if event.revealed else shown
 
 
 def effect_text(effect: Effect) -> str:
@@ -135,14 +136,14 @@ def _commitment(commitment: str) -> str:
     return f"-# Lacre dos dados, para conferir no fim: `{commitment}`"
 
 
-def _opening(sight: Sight[Any], commitment: str) -> str:
+def _opening(sight: AnySight, commitment: str) -> str:
     fight = sight.fight
+    held = " Cada rodada espera a narração." if fight.narrated else ""
     return "\n".join(
         [
             f"⚔️ **Combate aberto** em {sight.system.title}, por {mention(fight.narrators[0])}.",
             PRESENTERS[fight.system].setup(fight),
-            f"Prazo para cada resposta: {duration(fight.deadline)}."
-            + " Cada rodada espera a narração." * fight.narrated,
+            f"Prazo para cada resposta: {duration(fight.deadline)}.{held}",
             "\nPara jogar, faça sua ficha com `/ficha criar` e entre com `/combate entrar`.",
             "Quem narra chama NPCs com `/combate npc` e começa com `/iniciativa`.",
             _commitment(commitment),
@@ -150,8 +151,9 @@ def _opening(sight: Sight[Any], commitment: str) -> str:
     )
 
 
-def _summary(sight: Sight[Any]) -> str:
-    fight, sides = sight.fight, sight.fight.sides_standing
+def _summary(sight: AnySight) -> str:
+    fight = sight.fight
+    sides = sight.fight.sides_standing
     length = f"na rodada {fight.round}" if fight.round else "antes de começar"
     winner = f" Vitória do lado {bold(sides[0])}." if fight.decided and sides else ""
     vitals = PRESENTERS[fight.system].vitals

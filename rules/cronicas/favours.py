@@ -30,7 +30,8 @@ def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> N
             raise Refusal(f"{virtue} vale para a rodada inteira: use na fase de Alvos.")
         loan = Loan(virtue, max(fight.round, 1))
     elif ally in allies or (ally is None and len(allies) == 1):
-        loan, allies = Loan(virtue), [ally] if ally else allies
+        loan = Loan(virtue)
+        allies = [ally] if ally else allies
     else:
         raise Refusal(f"Diga em alvo qual aliado de pé recebe {virtue}.")
     virtues.spend(piece, virtue)

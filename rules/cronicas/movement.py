@@ -36,7 +36,8 @@ def routes(fight: CronicasFight, piece: Piece) -> dict[Square, Route]:
         and c.at.distance(piece.at) <= c.weapon.ideal + MAX_STEPS
         and not fight.engaged(c)
     ]
-    occupied, found = fight.occupied, dict[Square, Route]()
+    occupied = fight.occupied
+    found = dict[Square, Route]()
     frontier = {piece.at: Route(piece.at, 0)}
     for _ in range(MAX_STEPS):
         ways: dict[Square, list[Route]] = {}
@@ -82,7 +83,8 @@ def order_move(play: CronicasPlay, piece: Piece, square: Square) -> None:
         raise Refusal(f"{cause} Casas possíveis: {listing(nearest, most=12) or 'nenhuma'}.")
     if square == piece.turn.destination:
         raise Refusal(f"Essa ordem de {piece.name} já está registrada.")
-    piece.turn.destination, piece.turn.approaches = square, False
+    piece.turn.destination = square
+    piece.turn.approaches = False
     _carry_out_or_keep(play, piece)
 
 
@@ -95,7 +97,8 @@ def _carry_out_or_keep(play: CronicasPlay, piece: Piece) -> None:
 
 def begin(play: CronicasPlay) -> None:
     for piece in play.fight.combatants:
-        piece.in_motion, piece.intercepted = False, None
+        piece.in_motion = False
+        piece.intercepted = None
         piece.turn.destination = piece.turn.order.square if piece.turn.order else None
 
 
@@ -104,7 +107,9 @@ def settle(play: CronicasPlay) -> bool:
 
 
 def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
-    fight, turn, origin = play.fight, piece.turn, piece.at
+    fight = play.fight
+    turn = piece.turn
+    origin = piece.at
     if turn.approaches:
         turn.destination = approach(fight, piece)
     if turn.destination is None:
@@ -114,7 +119,9 @@ def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
         turn.moved = True
         play.emit(Moved(piece.id, origin, origin))
     elif route := routes(fight, piece).get(turn.destination):
-        turn.moved, piece.square, piece.in_motion = True, route.end, True
+        turn.moved = True
+        piece.square = route.end
+        piece.in_motion = True
         if route.interceptor is not None:
             fight[route.interceptor].intercepted = piece.id
         play.emit(Moved(piece.id, origin, route.end, route.interceptor))
@@ -126,7 +133,8 @@ def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
 
 def approach(fight: CronicasFight, piece: Piece) -> Square:
     """The square that best suits its weapon against the nearest opponent."""
-    weapon, foe = piece.weapon, min(fight.opponents(piece), key=lambda c: piece.at.spread(c.at))
+    weapon = piece.weapon
+    foe = min(fight.opponents(piece), key=lambda c: piece.at.spread(c.at))
     reachable = [piece.at, *routes(fight, piece)]
     walks = {} if weapon.reaches(piece.at.distance(foe.at)) else _walks_to(fight, piece, foe.at)
 
@@ -140,7 +148,9 @@ def approach(fight: CronicasFight, piece: Piece) -> Square:
 
 def _walks_to(fight: CronicasFight, piece: Piece, goal: Square) -> dict[Square, int]:
     """Steps to the goal around obstacles, as far out as the piece could walk."""
-    walls, steps, queue = set(fight.obstacles), {goal: 0}, [goal]
+    walls = set(fight.obstacles)
+    steps = {goal: 0}
+    queue = [goal]
     for square in queue:
         if square == piece.at:
             break

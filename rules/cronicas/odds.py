@@ -22,7 +22,8 @@ class ExchangeOdds:
 def successes(roll: Roll, lowest_face: int) -> Chances:
     if roll.faces:
         return {roll.successes: Fraction(1)}
-    hit, pool = Fraction(7 - lowest_face, 6), roll.pool
+    hit = Fraction(7 - lowest_face, 6)
+    pool = roll.pool
     return {
         hits - roll.penalty: comb(pool, hits) * hit**hits * (1 - hit) ** (pool - hits)
         for hits in range(pool + 1)
@@ -39,11 +40,13 @@ def supposing(fight: CronicasFight, piece_id: int, target_id: int | None) -> Cro
     """A copy in which the piece has named that Alvo, who answers in kind if it still can."""
     fight = deepcopy(fight)
     if target_id is not None:
-        piece, target = fight[piece_id], fight[target_id]
+        piece = fight[piece_id]
+        target = fight[target_id]
         for one, other in ((piece, target), (target, piece)):
             weapon = targets.weapon_for(one, other)
             if not one.turn.declared and weapon is not None:
-                one.turn.target, one.weapon_index = other.id, weapon
+                one.turn.target = other.id
+                one.weapon_index = weapon
     return fight
 
 
@@ -55,7 +58,8 @@ def own_roll(fight: CronicasFight, piece: Piece, *, ela: bool) -> Roll:
 
 
 def exchange_odds(fight: CronicasFight, piece: Piece, *, ela: bool) -> ExchangeOdds:
-    lowest, roll = fight.house.success, own_roll(fight, piece, ela=ela)
+    lowest = fight.house.success
+    roll = own_roll(fight, piece, ela=ela)
     mine = successes(roll, lowest)
 
     def theirs(other: Piece) -> Chances:

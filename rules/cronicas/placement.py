@@ -46,7 +46,8 @@ def shape_terrain(
 
 def place_the_rest(play: CronicasPlay) -> None:
     """Also whoever returns to the fight and finds its square taken."""
-    fight, taken = play.fight, set(play.fight.obstacles)
+    fight = play.fight
+    taken = set(play.fight.obstacles)
     for piece in fight.combatants:
         if not piece.standing:
             continue
@@ -77,7 +78,9 @@ class _Placer:
     def __init__(
         self, fight: CronicasFight, piece: Piece, placed: list[Piece], waiting: list[Piece]
     ) -> None:
-        self.fight, self.piece, self.occupied = fight, piece, fight.occupied
+        self.fight = fight
+        self.piece = piece
+        self.occupied = fight.occupied
         self.foes = [c for c in placed if c.side != piece.side]
         self.allies = [c for c in placed if c.side == piece.side]
         self.foes_to_come = any(c.side != piece.side and c.weapon.manejo for c in waiting)

@@ -9,7 +9,8 @@ from rules.names import listing
 from rules.refusal import Refusal
 
 NOTHING = Choice("nada")
-CLEAN_ESCAPE, SECOND_WOUND = 2, 3
+CLEAN_ESCAPE = 2
+SECOND_WOUND = 3
 
 
 def lands(successes: int, against: int) -> bool:
@@ -17,7 +18,8 @@ def lands(successes: int, against: int) -> bool:
 
 
 def begin(play: CronicasPlay) -> None:
-    fight, blows = play.fight, []
+    fight = play.fight
+    blows = []
     for piece in fight.standing:
         if piece.turn.target is not None:
             target = fight[piece.turn.target]
@@ -63,7 +65,8 @@ def legal_choices(fight: CronicasFight, piece: Piece) -> list[Choice]:
         and piece.weapon.reaches(distance := piece.at.distance(c.at))
         and distance <= piece.weapon.ideal + 1
     ]
-    return blows + steps + [Choice("fugir")] * _beat_all_by(fight, piece, 1) + [NOTHING]
+    flight = [Choice("fugir")] if _beat_all_by(fight, piece, 1) else []
+    return [*blows, *steps, *flight, NOTHING]
 
 
 def choose(play: CronicasPlay, piece: Piece, wanted: Choice) -> None:
@@ -71,7 +74,8 @@ def choose(play: CronicasPlay, piece: Piece, wanted: Choice) -> None:
     choice = _matching(piece, wanted, legal)
     if choice is None:
         raise Refusal(_why_not(play.fight, piece, wanted, legal))
-    piece.turn.choosing, piece.turn.choice = False, choice
+    piece.turn.choosing = False
+    piece.turn.choice = choice
     play.emit(Chose(piece.id, choice))
 
 
@@ -110,7 +114,8 @@ def settle(play: CronicasPlay) -> bool:
 
 
 def _choose_unasked(play: CronicasPlay, piece: Piece) -> None:
-    order, legal = piece.turn.order or RoundOrder(), legal_choices(play.fight, piece)
+    order = piece.turn.order or RoundOrder()
+    legal = legal_choices(play.fight, piece)
     if legal == [NOTHING]:
         piece.turn.choosing = False
     elif order.on_win:
@@ -160,6 +165,6 @@ def plain_choice(fight: CronicasFight, piece: Piece) -> Choice:
 
     def unsuitability(choice: Choice) -> tuple[bool, int, bool]:
         off = (choice.square or piece.at).distance(rival.at) - piece.weapon.ideal
-        return choice.option != "ferir", abs(off) * piece.weapon.manejo, choice != NOTHING
+        return choice.option != "ferir", abs(off) if piece.weapon.manejo else 0, choice != NOTHING
 
     return min((c for c in legal_choices(fight, piece) if c.option != "fugir"), key=unsuitability)

@@ -13,7 +13,9 @@ from rules.refusal import Refusal
 
 def planned(fight: CronicasFight, piece: Piece, *, ela: bool, virtue: str | None = None) -> Roll:
     """The piece's test as things stand, before any die is thrown."""
-    sheet, wounds, order = piece.sheet, len(piece.wounds), piece.turn.order or RoundOrder()
+    sheet = piece.sheet
+    wounds = len(piece.wounds)
+    order = piece.turn.order or RoundOrder()
     if piece.turn.target is not None:
         situation = Situation(fight, piece, fight[piece.turn.target], virtue)
         return Roll("ataque", piece.weapon.dice, wounds, ela, modifiers(situation))
@@ -62,16 +64,19 @@ def require_virtue(fight: CronicasFight, piece: Piece, target: Piece | None, nam
 
 
 def roll(play: CronicasPlay, piece: Piece, *, ela: bool, virtue: str | None = None) -> None:
-    fight, turn = play.fight, piece.turn
+    fight = play.fight
+    turn = piece.turn
     if ela:
         require_ela(piece)
     if virtue:
         require_virtue(fight, piece, fight[turn.target] if turn.target else None, virtue)
     piece.roll = thrown(play, planned(fight, piece, ela=ela, virtue=virtue))
-    piece.ela -= ela
+    if ela:
+        piece.ela -= 1
     if virtue:
         virtues.spend(piece, virtue)
-    turn.rolled, turn.order = True, replace(turn.order or RoundOrder(), virtue=virtue)
+    turn.rolled = True
+    turn.order = replace(turn.order or RoundOrder(), virtue=virtue)
     if turn.target is not None:
         piece.loans = tuple(loan for loan in piece.loans if (loan.round or 0) > fight.round)
         turn.may_reroll = piece.sheet.has(virtues.REFLEXOS) and piece.can_spend(virtues.REFLEXOS)
@@ -110,7 +115,8 @@ def settle(play: CronicasPlay) -> bool:
 
 
 def _roll_unasked(play: CronicasPlay, piece: Piece) -> None:
-    order, optional = piece.turn.order or RoundOrder(), optional_virtues(play.fight, piece)
+    order = piece.turn.order or RoundOrder()
+    optional = optional_virtues(play.fight, piece)
     virtue = order.virtue if order.virtue in optional else None
     ela = piece.posture.spends_ela if order.ela is None else order.ela
     ela_settled = ela is not None or not piece.ela

@@ -22,7 +22,8 @@ BOOK_RANGES = {
     "arco": 20,
 }
 MAX_DICE = 50
-FRAGIL, CASCA_GROSSA = "Frágil", "Casca Grossa"
+FRAGIL = "Frágil"
+CASCA_GROSSA = "Casca Grossa"
 
 
 @dataclass(frozen=True)

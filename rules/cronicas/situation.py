@@ -41,7 +41,8 @@ class Situation:
     @cached_property
     def strikes_from(self) -> Arc:
         """The target faces its own Alvo, else the first who named it."""
-        fight, target = self.fight, self.target
+        fight = self.fight
+        target = self.target
         if target.turn.target is not None:
             faced = fight[target.turn.target]
         else:
@@ -55,7 +56,8 @@ class Situation:
     @cached_property
     def cover(self) -> int:
         """Where two squares are equally near the line, the shot takes the clearer one."""
-        occupied, obstacles = self.fight.occupied, self.fight.obstacles
+        occupied = self.fight.occupied
+        obstacles = self.fight.obstacles
         steps = (
             min((square in occupied) + (square in obstacles) for square in squares)
             for squares in between(self.piece.at, self.target.at)

@@ -11,6 +11,7 @@ Phase = Literal["posicionamento", "alvos", "rolamentos", "resultados", "conclusa
 Option = Literal["mover", "fugir", "ferir", "nada"]
 Guard = Literal["esquiva", "escudo"]
 Fate = Literal["morto", "mutilado", "rendido", "inconsciente"]
+ELA_DICE = 3
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,8 @@ class Roll:
 
     @property
     def pool(self) -> int:
-        return max(1, self.base - self.wounds + self.bonus_dice + 3 * self.ela)
+        from_ela = ELA_DICE if self.ela else 0
+        return max(1, self.base - self.wounds + self.bonus_dice + from_ela)
 
     @property
     def penalty(self) -> int:

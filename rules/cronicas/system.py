@@ -122,7 +122,8 @@ class Cronicas(System[CronicasFight]):
             before = combatant.ela
             combatant.ela = require_range("O Elã", change(before), 0, MAX_DICE)
             return before, combatant.ela
-        before, most = len(combatant.wounds), max(combatant.sheet.falls_at, len(combatant.wounds))
+        before = len(combatant.wounds)
+        most = max(combatant.sheet.falls_at, len(combatant.wounds))
         after = require_range(f"O total de Ferimentos de {combatant.name}", change(before), 0, most)
         was_down = combatant.down
         wounds.change(play, combatant, after - before, "")
@@ -138,8 +139,11 @@ class Cronicas(System[CronicasFight]):
         seen.posture = CronicasPosture()
         if sheet:
             held = Weapon(seen.weapon.name, reach="curto" if seen.weapon.manejo else "pontaria")
-            seen.sheet, seen.turn.briefing = CronicasSheet((held,), piece=seen.sheet.piece), None
-            seen.weapon_index, seen.ela, seen.virtues_spent = 0, 0, ()
+            seen.sheet = CronicasSheet((held,), piece=seen.sheet.piece)
+            seen.turn.briefing = None
+            seen.weapon_index = 0
+            seen.ela = 0
+            seen.virtues_spent = ()
             seen.roll = seen.roll and Briefed(seen.id, seen.roll).veiled(frozenset({seen.id})).roll
         return seen
 

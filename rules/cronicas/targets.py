@@ -14,7 +14,8 @@ from rules.refusal import Refusal
 
 def weapon_for(piece: Piece, target: Piece, chosen: int | None = None) -> int | None:
     """The weapon asked for, else the one in hand, else the first that reaches."""
-    weapons, distance = piece.sheet.weapons, piece.at.distance(target.at)
+    weapons = piece.sheet.weapons
+    distance = piece.at.distance(target.at)
     candidates = [piece.weapon_index, *range(len(weapons))] if chosen is None else [chosen]
     return next((index for index in candidates if weapons[index].reaches(distance)), None)
 
@@ -56,7 +57,8 @@ def _out_of_reach(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str:
 
 def declare(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
     """An order given before its turn is kept secret. A later one may add to it, but no more."""
-    fight, turn = play.fight, piece.turn
+    fight = play.fight
+    turn = piece.turn
     if reason := why_not_declare(fight, piece, order):
         raise Refusal(reason)
     if order == turn.order:
@@ -78,7 +80,8 @@ def settle(play: CronicasPlay) -> bool:
     fight = play.fight
     for piece in fight.standing:
         if piece.turn.target is not None and not fight[piece.turn.target].standing:
-            piece.turn.declared, piece.turn.target = False, None
+            piece.turn.declared = False
+            piece.turn.target = None
     while waiting := next_to_declare(fight):
         if not _declare_unasked(play, waiting):
             return False
@@ -86,7 +89,8 @@ def settle(play: CronicasPlay) -> bool:
 
 
 def _declare_unasked(play: CronicasPlay, piece: Piece) -> bool:
-    fight, order = play.fight, piece.turn.order
+    fight = play.fight
+    order = piece.turn.order
     legal = [c.id for c in legal_targets(fight, piece)]
     if piece.intercepted in legal:
         forced = RoundOrder(piece.intercepted)
@@ -133,7 +137,9 @@ def _take_effect(
     why: Literal["chose", "no target", "intercepted"],
 ) -> None:
     turn = piece.turn
-    turn.order, turn.declared, turn.target = replace(order, prose=""), True, order.target
+    turn.order = replace(order, prose="")
+    turn.declared = True
+    turn.target = order.target
     if order.target is not None:
         piece.last_target = order.target
         piece.weapon_index = weapon_for(piece, play.fight[order.target], order.weapon) or 0

@@ -16,8 +16,10 @@ Use = Literal["automatic", "declared", "lent", "reroll", "passive"]
 Condition = Callable[[Situation, str], bool]
 MAX_VIRTUES = 30
 MAX_PARAMETER = 40
-ACROBATICA, GRITO = "Esquiva Acrobática", "Grito de Guerra"
-PEQUENINO, REFLEXOS = "Pequenino", "Reflexos Afiados"
+ACROBATICA = "Esquiva Acrobática"
+GRITO = "Grito de Guerra"
+PEQUENINO = "Pequenino"
+REFLEXOS = "Reflexos Afiados"
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class VirtueRule:
 
 
 def _names_weapon(s: Situation, parameter: str) -> bool:
-    named, held = _singular(parameter), _singular(s.weapon.name)
+    named = _singular(parameter)
+    held = _singular(s.weapon.name)
     skill = "manejo" if s.weapon.manejo else "pontaria"
     return not parameter or named in held or held in named or fold(parameter) == skill
 
@@ -144,7 +147,8 @@ def _read_virtue(typed: str) -> Virtue:
     name, _, parameter = (part.strip() for part in typed.strip().removesuffix(")").partition("("))
     key = fold(name)
     if key not in BY_KEY and key.startswith("especializacao com"):
-        key, parameter = "especializacao com arma", parameter or " ".join(name.split()[2:])
+        key = "especializacao com arma"
+        parameter = parameter or " ".join(name.split()[2:])
     if key not in BY_KEY:
         close = difflib.get_close_matches(key[:60], BY_KEY, 1)
         hint = f"Seria {BY_KEY[close[0]]}?" if close else "A lista está em /ajuda tema:virtudes."

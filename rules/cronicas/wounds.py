@@ -26,7 +26,8 @@ def fall_if_spent(play: CronicasPlay, piece: Piece, by: Iterable[Piece] = ()) ->
     """Of those who wounded it, the one with most Sucessos decides whether the blow was lethal."""
     if piece.fate is None and len(piece.wounds) >= piece.sheet.falls_at:
         last = max(by, key=lambda attacker: attacker.successes, default=None)
-        lethal, die = bool(last and last.weapon.lethal), play.dice(6)
+        lethal = bool(last and last.weapon.lethal)
+        die = play.dice(6)
         piece.fate = (LETHAL if lethal else NOT_LETHAL)[die - 1]
         play.emit(Fell(piece.id, lethal, die, piece.fate))
 

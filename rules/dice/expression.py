@@ -27,7 +27,7 @@ class Term(NamedTuple):
     unsorted: bool = False
 
     def shown(self, face: int) -> int:
-        return face - 2 * self.fudge + self.shift
+        return (face - 2 if self.fudge else face) + self.shift
 
     def worth(self, shown: int) -> int:
         if self.counting is None:
@@ -39,7 +39,8 @@ class Term(NamedTuple):
         """The positions that count, among `rolled` dice sorted from the lowest."""
         if self.selection is None:
             return range(rolled)
-        mode, amount = self.selection[0], min(self.selection[1], rolled)
+        mode = self.selection[0]
+        amount = min(self.selection[1], rolled)
         return {
             "kh": range(rolled - amount, rolled),
             "kl": range(amount),

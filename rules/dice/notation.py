@@ -39,7 +39,8 @@ GRAMMAR = rf"""
 # One character for one, so that positions still point into what was typed.
 NORMAL = str.maketrans(string.ascii_uppercase + "−–×÷", string.ascii_lowercase + "--*/")
 SUFFIX_FIELDS = {"!": "explodes_from", "ns": "unsorted", "++": "shift", "--": "shift"}
-HEAD_PARTS, SUFFIX_PARTS = re.compile(HEAD), re.compile(SUFFIX)
+HEAD_PARTS = re.compile(HEAD)
+SUFFIX_PARTS = re.compile(SUFFIX)
 THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
 LOOKS_LIKE_A_ROLL = re.compile(
     r"^\W*[0-9!%]|^(?:[kd][hl]?|x|e|ou|mais|menos|vezes)\s*(?:[0-9]|$)|^[!%≥≤^]"
@@ -89,11 +90,13 @@ class _ToSteps(Transformer[Token, Any]):
         return self.binary([(0,), *parts])
 
     def number(self, parts: list[Any]) -> Steps:
-        text, at = parts[0].value, parts[0].start_pos
+        text = parts[0].value
+        at = parts[0].start_pos
         if text.isdigit():
             return (_whole(text, at),)
         if THOUSANDS.fullmatch(text):
-            whole, decimal = text.replace(".", ""), text.replace(".", ",")
+            whole = text.replace(".", "")
+            decimal = text.replace(".", ",")
             raise _at(at, f"“{text}” pode ser {whole} ou {decimal}. Escreva de um desses jeitos")
         units, decimals = re.split("[.,]", text)
         return (Fraction(_whole(units + decimals, at), 10 ** len(decimals)),)
@@ -131,7 +134,8 @@ def _term(text: str, at: int) -> Term:
 
 
 def _suffix(match: re.Match[str], faces: int, at: int) -> tuple[str, Any]:
-    sign, digits = match[1] or match[3] or match[5], match[2] or match[4]
+    sign = match[1] or match[3] or match[5]
+    digits = match[2] or match[4]
     amount = _whole(digits, at) if digits else faces
     if sign in SUFFIX_FIELDS:
         return SUFFIX_FIELDS[sign], {"ns": True, "--": -amount}.get(sign, amount)
@@ -185,7 +189,8 @@ def _explain(text: str, error: UnexpectedInput) -> str:
         return "Escreva os dados, por exemplo d20+5 ou 4d6k3."
     ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
     position = len(text) if ended else error.pos_in_stream or 0
-    before, rest = text[:position].rstrip(), text[position:]
+    before = text[:position].rstrip()
+    rest = text[position:]
     if not before:
         cause = f"a rolagem começa com dados ou um número, como d20+5, e não com “{rest[:20]}”"
     elif before[-1].translate(NORMAL) in "+-*/<>=(#":

@@ -73,10 +73,13 @@ class _Calculator:
     def exploding(self, term: Term, threshold: int) -> Weights:
         """Each die ends on a low face, after some high ones; so the pool is two plain pools."""
         low, high = range(1, threshold), range(threshold, term.faces + 1)
-        size, extra, remaining = term.size, 0, Fraction(1)
+        size = term.size
+        extra = 0
+        remaining = Fraction(1)
         result: Weights = {}
         while remaining > NEGLIGIBLE:
-            kept, orders = term.kept(size + extra), comb(size + extra - 1, extra)
+            kept = term.kept(size + extra)
+            orders = comb(size + extra - 1, extra)
             lows = self.pool(term, low, size, range(min(kept.start, size), min(kept.stop, size)))
             among_high = range(max(kept.start - size, 0), max(kept.stop - size, 0))
             both = self.cross(lows, self.pool(term, high, extra, among_high), int.__add__)
@@ -94,7 +97,8 @@ class _Calculator:
         worths = [term.worth(term.shown(face)) for face in faces]
         if len(kept) < size:
             return self.selected(worths, size, kept)
-        sums, one = self.sums.setdefault((term, faces), [{0: 1}]), Counter[Number](worths)
+        sums = self.sums.setdefault((term, faces), [{0: 1}])
+        one = Counter[Number](worths)
         while len(sums) <= size:
             sums.append(self.cross(sums[-1], one, int.__add__))
         return sums[size]
@@ -108,7 +112,8 @@ class _Calculator:
                 self.spend((size + 1 - before) * (len(totals) + 2) * (1 + size // 20))
                 for after in range(before, size + 1):
                     gain = worth * max(0, min(after, kept.stop) - max(before, kept.start))
-                    ways, into = comb(size - before, after - before), following[after]
+                    ways = comb(size - before, after - before)
+                    into = following[after]
                     for total, weight in totals.items():
                         into[total + gain] = into.get(total + gain, 0) + weight * ways
             placed = following

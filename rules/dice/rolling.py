@@ -30,7 +30,8 @@ def roll(expression: Expression, dice: Dice) -> list[Result]:
 
 class _Roller:
     def __init__(self, dice: Dice) -> None:
-        self.dice, self.left = dice, MAX_DICE
+        self.dice = dice
+        self.left = MAX_DICE
         self.pools: list[Pool] = []
 
     def once(self, expression: Expression) -> Result:
@@ -48,7 +49,8 @@ class _Roller:
         faces = counted = self.throw(step)
         dropped: frozenset[int] = frozenset()
         if step.selection:
-            ranked, kept = sorted(range(len(faces)), key=faces.__getitem__), step.kept(len(faces))
+            ranked = sorted(range(len(faces)), key=faces.__getitem__)
+            kept = step.kept(len(faces))
             dropped = frozenset(ranked[: kept.start] + ranked[kept.stop :])
             counted = [faces[i] for i in ranked[kept.start : kept.stop]]
         if step.counting:

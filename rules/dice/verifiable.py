@@ -23,7 +23,9 @@ class SeededDice:
     """The dice of one action, remembered as (faces, value)."""
 
     def __init__(self, seed: str, action_id: str, counter: int) -> None:
-        self.seed, self.action_id, self.first = seed, action_id, counter
+        self.seed = seed
+        self.action_id = action_id
+        self.first = counter
         self.rolled: list[tuple[int, int]] = []
 
     def __call__(self, faces: int) -> int:

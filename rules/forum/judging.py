@@ -26,7 +26,8 @@ def throw(notation: str, dice: Dice) -> Throw:
 def total(
     fighter: Fighter, test: str, boost: Boost, thrown: Throw, *more: tuple[str, int]
 ) -> Total:
-    sheet, power = fighter.sheet, boost.power
+    sheet = fighter.sheet
+    power = boost.power
     attribute = {
         "ataque": sheet.attack,
         "defesa": sheet.defence,
@@ -100,8 +101,11 @@ class _Judge:
         answers: dict[int, Answer],
         rolls: dict[int, Total],
     ) -> None:
-        self.fight, self.clash, self.blows = fight, clash, blows
-        self.answers, self.rolls = answers, rolls
+        self.fight = fight
+        self.clash = clash
+        self.blows = blows
+        self.answers = answers
+        self.rolls = rolls
         self.attack = sum(blow.total for blow in blows)
         self.full = sum(blow.damage for blow in blows)
         self.joint = len(blows) > 1
@@ -132,7 +136,8 @@ class _Judge:
         return self.graded(target, ladders.unopposed(self.attack, met), met)
 
     def defend(self, target: Fighter) -> Verdict:
-        met, allies = _value(self.rolls[target.id]), []
+        met = _value(self.rolls[target.id])
+        allies = []
         if self.joint and self.clash.kind != "area":
             allies = [self.rolls[t] for t, a in self.answers.items() if a.reaction == "defesa"]
             best_bonus = max(sum(amount for _, amount in each.bonuses) for each in allies)
@@ -155,7 +160,8 @@ class _Judge:
         return replace(verdict, damage=damage, full=damage, hits=tuple(b.fighter for b in hits))
 
     def strike_back(self, target: Fighter) -> Verdict:
-        met, opener = _value(self.rolls[target.id]), self.clash.opener
+        met = _value(self.rolls[target.id])
+        opener = self.clash.opener
         own = full_damage(target, self.answers[target.id].boost)
         grade = ladders.against_attack(max(self.attack, met), min(self.attack, met))
         rank = self.fight.rank

@@ -29,7 +29,8 @@ def clash_odds(
     fight: ForumFight, clash: Clash, target: int, boosts: dict[Reaction, Boost] | None = None
 ) -> list[ReactionOdds]:
     """For each reaction open to the target. Allies who already chose to defend count with it."""
-    fighter, boosts = fight[target], boosts or {}
+    fighter = fight[target]
+    boosts = boosts or {}
     if clash.surprise or not fighter.actions:
         reactions: list[Reaction] = ["aceitar"]
     else:
@@ -53,11 +54,13 @@ def _odds(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> React
     dice = len(clash.strikes) + len(allies) + (answer.reaction != "aceitar")
     if len(weights) ** dice > MAX_THROWS:
         raise Refusal("Esse confronto tem combinações de dados demais para uma conta exata.")
-    outcomes, damage = Counter[tuple[Grade, bool]](), Counter[bool]()
+    outcomes = Counter[tuple[Grade, bool]]()
+    damage = Counter[bool]()
     for values in itertools.product(weights, repeat=dice):
         throws = iter([((), value) for value in values])
         verdict = judge(fight, trial, throws.__next__).verdicts[0]
-        weight, returned = prod(weights[value] for value in values), verdict.victim != target
+        weight = prod(weights[value] for value in values)
+        returned = verdict.victim != target
         outcomes[verdict.grade, returned] += weight
         damage[returned] += weight * verdict.damage
     every = outcomes.total()

@@ -174,5 +174,6 @@ def hurt(play: ForumPlay, fighter: Fighter, amount: int, cause: str = "") -> Non
     """Healing stops at the sheet's PV."""
     before = fighter.pv
     fighter.pv = max(0, min(before - amount, max(before, fighter.sheet.pv)))
-    change, fell = fighter.pv - before, before > 0 and fighter.down
+    change = fighter.pv - before
+    fell = before > 0 and fighter.down
     play.emit(events.PvChanged(fighter.id, change, fighter.pv, fighter.health, fell, cause))

@@ -46,7 +46,8 @@ class Forum(System[ForumFight]):
     event_tags = events.TAGS
 
     def enlist(self, fight: ForumFight, **identity: Any) -> Fighter:
-        sheet, npc = identity["sheet"], identity["sheet_id"] is None
+        sheet = identity["sheet"]
+        npc = identity["sheet_id"] is None
         posture = ForumPosture("melhor" if npc else "perguntar")
         return Fighter(**identity, posture=posture, pv=sheet.pv, pm=sheet.pm, actions=fight.tempo)
 
@@ -62,7 +63,8 @@ class Forum(System[ForumFight]):
 
     def begin_round(self, play: ForumPlay) -> None:
         for fighter in play.fight.combatants:
-            fighter.actions, fighter.posted = play.fight.tempo, False
+            fighter.actions = play.fight.tempo
+            fighter.posted = False
 
     def settle(self, play: ForumPlay) -> bool:
         return queue.settle(play)
@@ -97,7 +99,8 @@ class Forum(System[ForumFight]):
     def adjust(
         self, play: ForumPlay, combatant: Fighter, field: str, change: Callable[[int], int]
     ) -> tuple[int, int]:
-        on_sheet, name = field in SHEET_FIELDS, (OWN_FIELDS | SHEET_FIELDS)[field]
+        on_sheet = field in SHEET_FIELDS
+        name = (OWN_FIELDS | SHEET_FIELDS)[field]
         before = getattr(combatant.sheet if on_sheet else combatant, name)
         most = MAX_TEMPO if field == "acoes" else MAX_VALUE
         after = require_range(f"O campo {field}", change(before), 0, most)
@@ -116,7 +119,9 @@ class Forum(System[ForumFight]):
         seen = copy(combatant)
         seen.posture = NO_ORDERS
         if sheet:
-            seen.sheet, seen.pv, seen.pm = ForumSheet(pv=UNHURT), combatant.health, 0
+            seen.sheet = ForumSheet(pv=UNHURT)
+            seen.pv = combatant.health
+            seen.pm = 0
         return seen
 
     def autoplay(self, play: ForumPlay, demand: Demand) -> None:

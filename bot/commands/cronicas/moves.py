@@ -157,7 +157,8 @@ def _undecided(play: CronicasPlay, como: str | None, phase: Phase) -> list[Piece
 @move("teste", "Crônicas: faz o seu rolamento da rodada", CRONICAS, in_round=True)
 def roll(play: CronicasPlay, ela: Ela = None, virtude: VirtueName = None, como: As = None) -> None:
     for piece in _undecided(play, como, "rolamentos"):
-        order, virtue = piece.turn.order or RoundOrder(), _virtue(piece, virtude)
+        order = piece.turn.order or RoundOrder()
+        virtue = _virtue(piece, virtude)
         if not piece.turn.rolled:
             planned = (
                 order.virtue if order.virtue in rolls.optional_virtues(play.fight, piece) else None
@@ -256,10 +257,12 @@ def cancel(play: CronicasPlay, como: As = None) -> None:
         if phase == "alvos":
             targets.withdraw(play, piece)
         elif phase == "resultados":
-            turn.choosing, turn.choice = True, None
+            turn.choosing = True
+            turn.choice = None
             turn.order = turn.order and replace(turn.order, on_win=None)
         else:
-            turn.destination, turn.approaches = None, False
+            turn.destination = None
+            turn.approaches = False
         play.emit(OrderWithdrawn(piece.id))
 
 

@@ -78,7 +78,8 @@ async def heal(
         sheet: CronicasSheet = stored.sheet
         fitting = [n for n, at in enumerate(sheet.wounds) if local in (None, fold(PLACES[at - 1]))]
         if not fitting:
-            raise Refusal(f"{stored.name} não tem Ferimento{' nesse local' * bool(local)}.")
+            where = " nesse local" if local else ""
+            raise Refusal(f"{stored.name} não tem Ferimento{where}.")
         kept = (at for n, at in enumerate(sheet.wounds) if n not in fitting[-ferimentos:])
         return replace(sheet, wounds=tuple(kept))
 

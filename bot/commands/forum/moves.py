@@ -46,7 +46,8 @@ def attack(
 ) -> None:
     fight = play.fight
     attackers = lookup.acting(fight, play.actor, como, moves.why_not_attack)
-    targets, invited = lookup.targets(fight, alvo), lookup.targets(fight, com) if com else []
+    targets = lookup.targets(fight, alvo)
+    invited = lookup.targets(fight, com) if com else []
     if invited and len(attackers) > 1:
         raise Refusal("Um ataque conjunto é aberto por um só. Ponha um em como, e o resto em com.")
     for attacker in attackers:
@@ -81,7 +82,8 @@ def _react(
         return None if facing(fighter) else f"{fighter.name} não tem esse ataque para responder."
 
     for fighter in lookup.acting(play.fight, play.actor, como, why_not):
-        answer, chosen = Answer(reaction, boost(fighter, power, bonus)), facing(fighter)
+        answer = Answer(reaction, boost(fighter, power, bonus))
+        chosen = facing(fighter)
         if means_all(which):
             legal = [
                 c for c in chosen if not moves.why_not_react(fighter, c, reaction, answer.boost)

@@ -30,11 +30,12 @@ class Line:
 
 
 def page(chronicle: Chronicle) -> str:
-    sight, passages = chronicle.sight, chronicle.passages
+    sight = chronicle.sight
+    passages = chronicle.passages
     presenter = PRESENTERS[sight.system.key]
 
     def lines(markup: str, prose: bool) -> list[Line]:
-        rows = (row.removeprefix("> " * prose) for row in markup.strip().splitlines())
+        rows = (row.removeprefix("> ") if prose else row for row in markup.strip().splitlines())
         return [Line(list(spans(row, chronicle.name_of)), row.startswith("-# ")) for row in rows]
 
     told = (passage for passage in passages if passage.blocks)
@@ -64,7 +65,8 @@ def page(chronicle: Chronicle) -> str:
 
 def _curve(chronicle: Chronicle, combatant: int) -> str:
     """An SVG path: the area under a step for each change."""
-    across, path = CHART_WIDTH / len(chronicle.passages), ""
+    across = CHART_WIDTH / len(chronicle.passages)
+    path = ""
     for index, passage in enumerate(chronicle.passages):
         if combatant in passage.health:
             x, y = index * across, CHART_HEIGHT * (1 - passage.health[combatant])

@@ -13,8 +13,10 @@ VERSION = 1
 
 
 def document(chronicle: Chronicle) -> str:
-    record, sight = chronicle.record, chronicle.sight
-    fight, presenter = sight.fight, PRESENTERS[sight.system.key]
+    record = chronicle.record
+    sight = chronicle.sight
+    fight = sight.fight
+    presenter = PRESENTERS[sight.system.key]
     *earlier, current = record.seeds
     export = {
         "versao": VERSION,

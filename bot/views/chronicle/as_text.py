@@ -14,8 +14,12 @@ def round_title(number: int) -> str:
 
 
 def byline(passage: Passage) -> str:
-    command = f" · /{passage.command}" * (passage.command not in ("", "prazo"))
-    return f"nº {passage.number} · {passage.author}{command}{' · desfeita' * passage.undone}"
+    parts = [f"nº {passage.number}", passage.author]
+    if passage.command not in ("", "prazo"):
+        parts.append(f"/{passage.command}")
+    if passage.undone:
+        parts.append("desfeita")
+    return " · ".join(parts)
 
 
 def history_page(chronicle: Chronicle, page: int, pages: int) -> Card:

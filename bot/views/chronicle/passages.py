@@ -1,7 +1,6 @@
 """A fight's entries as one viewer may read them."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
 from bot.storage.fights import Entry, Record
 from bot.views import story
@@ -9,7 +8,7 @@ from bot.views.card import Picture
 from bot.views.presenters import PRESENTERS
 from rules import events
 from rules.fight import AnyFight, Person
-from rules.secrecy import Sight
+from rules.secrecy import AnySight, Sight
 
 
 @dataclass
@@ -44,18 +43,20 @@ class Chronicle:
     _round: int = 0
 
     @property
-    def sight(self) -> Sight[Any]:
+    def sight(self) -> AnySight:
         return self._sight_of(self.record.fight)
 
-    def _sight_of(self, fight: AnyFight) -> Sight[Any]:
+    def _sight_of(self, fight: AnyFight) -> AnySight:
         return Sight(self.record.system, fight, self.viewer, self.narrator)
 
     def name_of(self, person: Person) -> str:
         return self.names.get(person, person)
 
     def add(self, entry: Entry) -> None:
-        action, sight = entry.action, self._sight_of(entry.fight)
-        presenter, seen = PRESENTERS[entry.fight.system], sight.events(action.events)
+        action = entry.action
+        sight = self._sight_of(entry.fight)
+        presenter = PRESENTERS[entry.fight.system]
+        seen = sight.events(action.events)
         if action.person:
             self.names[action.person] = action.person_name
         for undo in (event for event in seen if isinstance(event, events.Undone)):
@@ -83,4 +84,5 @@ class Chronicle:
                 changed,
             )
         )
-        self._health, self._round = health, entry.fight.round
+        self._health = health
+        self._round = entry.fight.round

@@ -74,7 +74,9 @@ def _short(piece: Piece) -> str:
 
 
 def _target(offer: CronicasOffer, piece: Piece) -> list[Row]:
-    fight, me, weapons = offer.fight, f"#{piece.id}", piece.sheet.weapons
+    fight = offer.fight
+    me = f"#{piece.id}"
+    weapons = piece.sheet.weapons
     choices = [
         (
             f"{_short(foe)} ({foe.at}, a {piece.at.distance(foe.at)} m)"
@@ -93,7 +95,8 @@ def _target(offer: CronicasOffer, piece: Piece) -> list[Row]:
 
 
 def _roll(offer: CronicasOffer, piece: Piece) -> list[Row]:
-    me, name = f"#{piece.id}", _short(piece)
+    me = f"#{piece.id}"
+    name = _short(piece)
     if piece.turn.may_reroll:
         again = offer.link_now("teste", como=me, virtude=fold(REFLEXOS))
         keep = offer.link_now("manter", como=me)
@@ -146,7 +149,8 @@ def _nearest(fight: CronicasFight, piece: Piece, square: Square) -> str:
 
 
 def _move(offer: CronicasOffer, piece: Piece) -> list[Row]:
-    fight, me = offer.fight, f"#{piece.id}"
+    fight = offer.fight
+    me = f"#{piece.id}"
     # Who would intercept is not shown: that is an opponent's standing order, and private.
     squares = movement.routes(fight, piece)
     choices = [(f"{square}{_nearest(fight, piece, square)}", str(square)) for square in squares]

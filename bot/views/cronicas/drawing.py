@@ -10,9 +10,13 @@ from bot.views.cronicas.scene import Scene, Token
 from bot.views.cronicas.sprites import INK, PAPER
 from rules.cronicas.geometry import Square
 
-FRAME, LETTERS = "#26211c", "#f3e9d7"
-SQUARES, RAISED, RAISED_EDGE = ("#c9ad86", "#f0e2c6"), ("#a9c783", "#c3dc9f"), "#4d6b2c"
-BOARD_WIDTH, SMALLEST_CELL = 928, 56
+FRAME = "#26211c"
+LETTERS = "#f3e9d7"
+SQUARES = ("#c9ad86", "#f0e2c6")
+RAISED = ("#a9c783", "#c3dc9f")
+RAISED_EDGE = "#4d6b2c"
+BOARD_WIDTH = 928
+SMALLEST_CELL = 56
 
 
 def png(scene: Scene) -> bytes:
@@ -25,11 +29,13 @@ def picture(scene: Scene) -> Image.Image:
 
 class _Painter:
     def __init__(self, scene: Scene) -> None:
-        self.scene, size = scene, scene.size
+        self.scene = scene
+        size = scene.size
         self.cell = max(SMALLEST_CELL, BOARD_WIDTH // max(*size, 6))
         # Lettering follows the picture's width, since that is what a phone scales.
         self.type = max(BOARD_WIDTH, self.cell * size.files) // 29
-        self.margin, self.line = self.type * 3 // 2, self.type * 3 // 2
+        self.margin = self.type * 3 // 2
+        self.line = self.type * 3 // 2
         self.name_size = max(22, self.cell * 25 // 116)
         self.width = max(BOARD_WIDTH, self.cell * size.files) + self.margin + self.type // 2
         self.left = self.margin + max(0, BOARD_WIDTH - self.cell * size.files) // 2
@@ -103,11 +109,14 @@ class _Painter:
         """Set to one side of the line, so that two who aim at each other show two arrows."""
         start = self.centre(token.square)
         length, angle = cmath.polar(self.centre(target) - start)
-        unit, turn = self.cell / 100, cmath.rect(1, angle)
+        unit = self.cell / 100
+        turn = cmath.rect(1, angle)
         upright = token.square.distance(target) == 1 and token.square.file == target.file
         # From below it stops short of the name, or passes beside it.
         tip = length - (6 if upright else 62 if turn.imag < -0.6 else 26) * unit
-        tail, neck, aside = 20 * unit, tip - 24 * unit, 49 if upright else 17
+        tail = 20 * unit
+        neck = tip - 24 * unit
+        aside = 49 if upright else 17
         half = [(tail, 4), (neck, 4), (neck, 14)]
         outline = [*half, (tip, 0), *((along, -out) for along, out in reversed(half))]
         points = (
@@ -120,8 +129,10 @@ class _Painter:
         self.pen.line([*corners, corners[0]], edge, 3 if self.cell > 80 else 1)
 
     def label(self, token: Token) -> None:
-        centre, (tag, size) = self.centre(token.square), self.tag(token)
-        half, height = ink.lettering(tag, size).width / 2 + 2, self.name_size * 1.15
+        centre = self.centre(token.square)
+        (tag, size) = self.tag(token)
+        half = ink.lettering(tag, size).width / 2 + 2
+        height = self.name_size * 1.15
         bottom = centre.imag + self.cell / 2
         plate = centre.real - half, bottom - height, centre.real + half, bottom
         self.pen.rounded_rectangle(plate, 5, INK)
@@ -132,7 +143,8 @@ class _Painter:
 
     def key(self) -> None:
         """The sides, raised ground, and in full any name that its square had to cut."""
-        y, column = self.bottom + self.margin + self.line / 2, (self.width - self.type) // 2
+        y = self.bottom + self.margin + self.line / 2
+        column = (self.width - self.type) // 2
         sides = [(side, self.scene.sides[side]) for side in self.sides]
         names = [(token.side, f"{token.square}  {token.name}") for token in self.cut]
         for group in sides, names:

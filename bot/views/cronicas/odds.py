@@ -10,7 +10,8 @@ from rules.names import listing
 
 
 def exchange(fight: CronicasFight, piece: Piece, hidden: frozenset[int]) -> str:
-    attackers, target = fight.attackers(piece), piece.turn.target
+    attackers = fight.attackers(piece)
+    target = piece.turn.target
     doing = f"mira {bold(fight[target].name)}" if target else "só se defende"
     lines = [f"🎯 {bold(piece.name)} {doing}."]
     if attackers:

@@ -42,7 +42,9 @@ class CronicasPresenter(Presenter[CronicasFight]):
             return f"☠️ {words.FATES[combatant.fate]}" if combatant.fate else "🏃 fugiu"
         parts = [str(combatant.square)] if combatant.square else []
         parts.append(words.wounds(len(combatant.wounds)))
-        return ", ".join(parts + [f"Elã {combatant.ela}"] * (combatant.id not in sight.hidden))
+        if combatant.id not in sight.hidden:
+            parts.append(f"Elã {combatant.ela}")
+        return ", ".join(parts)
 
     def posture(self, combatant: Piece) -> str:
         posture = combatant.posture
@@ -61,7 +63,7 @@ class CronicasPresenter(Presenter[CronicasFight]):
             turn = piece.turn
             if turn.target or turn.rolled:
                 doing = f"mira {name(turn.target)}" if turn.target else "se defende"
-                rolled = f": {words.successes(piece.successes)}" * turn.rolled
+                rolled = f": {words.successes(piece.successes)}" if turn.rolled else ""
                 lines.append(f"🎯 {name(piece.id)} {doing}{rolled}")
             if piece.forced:
                 forced = (

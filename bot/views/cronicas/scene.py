@@ -57,8 +57,8 @@ class Scene:
         return File("tabuleiro.png", drawing.png(self), clip(self.alt, MAX_ALT))
 
     def _caption(self, token: Token) -> str:
-        aims = f", mira {token.aims_at}" * bool(token.aims_at)
-        hurt = f", {words.wounds(token.wounds)}" * bool(token.wounds)
+        aims = f", mira {token.aims_at}" if token.aims_at else ""
+        hurt = f", {words.wounds(token.wounds)}" if token.wounds else ""
         return f"{token.name} ({self.sides[token.side]}) em {token.square}{hurt}{aims}"
 
     @property
@@ -74,7 +74,8 @@ class Scene:
         marks = dict.fromkeys(self.obstacles, "●  ")
         for number, token in enumerate(self.tokens, 1):
             marks[token.square] = f"{GLYPHS[token.piece][token.side % 2]}{number:<2}"
-        files, lines = range(self.size.files), []
+        files = range(self.size.files)
+        lines = []
         for rank in reversed(range(self.size.ranks)):
             squares = (Square(file, rank) for file in files)
             cells = (f"{'^' if s in self.raised else ' '}{marks.get(s, '·  ')}" for s in squares)

@@ -66,7 +66,7 @@ def _orders(event: Event, fight: CronicasFight) -> str | None:
 def _rolls(event: Event, fight: CronicasFight) -> str | None:
     match event:
         case e.Rolled(piece, roll, again):
-            reroll = " de novo, com Reflexos Afiados" * again
+            reroll = " de novo" if again else ""
             head = f"🎲 {_name(fight, piece)} rola {roll.kind.title()}{reroll}"
             return f"{head}: {pool(roll)}{modifiers(roll)}\n{_faces(roll, fight)}"
         case e.Briefed(piece, roll):
@@ -89,11 +89,15 @@ def _outcomes(event: Event, fight: CronicasFight) -> str | None:
             score = f"{number(own)} contra {number(other)}"
             return f"⚔️ {_name(fight, piece)} {verb} {_name(fight, target)}: {score}."
         case e.Wounded(piece, place, total, same, cause):
-            where = f"🎲 {place}, {PLACES[place - 1]}" + f"; {escape(cause)}" * bool(cause)
-            again = " É o segundo no mesmo lugar: quem narra decide se fica Mutilado." * same
+            where = f"🎲 {place}, {PLACES[place - 1]}"
+            if cause:
+                where += f"; {escape(cause)}"
+            again = (
+                " É o segundo no mesmo lugar: quem narra decide se fica Mutilado." if same else ""
+            )
             return f"🩸 {_name(fight, piece)} leva o {total}º Ferimento ({where}).{again}"
         case e.Healed(piece, total, cause):
-            why = f" ({escape(cause)})" * bool(cause)
+            why = f" ({escape(cause)})" if cause else ""
             return f"🩹 {_name(fight, piece)} se recupera{why}. Agora: {wounds(total)}."
         case e.Fell(piece, lethal, die, fate):
             blow = "arma letal" if lethal else "golpe não letal"
@@ -119,8 +123,13 @@ def _choice(choice: Choice, fight: CronicasFight) -> str:
 
 
 def pool(roll: Roll) -> str:
-    parts = [f" − {roll.wounds} ({count(roll.wounds, 'Ferimento').split()[1]})"] * bool(roll.wounds)
-    parts += [f" + {roll.bonus_dice} (bônus)"] * bool(roll.bonus_dice) + [" + 3 (Elã)"] * roll.ela
+    parts = []
+    if roll.wounds:
+        parts.append(f" − {roll.wounds} ({'Ferimento' if roll.wounds == 1 else 'Ferimentos'})")
+    if roll.bonus_dice:
+        parts.append(f" + {roll.bonus_dice} (bônus)")
+    if roll.ela:
+        parts.append(" + 3 (Elã)")
     working = f"{roll.base}{''.join(parts)} = " if parts else ""
     return f"{working}**{count(roll.pool, 'dado')}**"
 
@@ -130,7 +139,9 @@ def modifiers(roll: Roll) -> str:
         return ""
     each = " · ".join(f"{signed(m.value)} {escape(m.name)}" for m in roll.modifiers)
     net = f"−{roll.penalty}S" if roll.penalty else f"+{roll.bonus_dice}D"
-    capped = f" (de {signed(roll.modifier)}; o teto é +2D)" * (roll.modifier > roll.bonus_dice)
+    capped = (
+        f" (de {signed(roll.modifier)}; o teto é +2D)" if roll.modifier > roll.bonus_dice else ""
+    )
     return f"\n{each} → **{net if roll.modifier else 'zero'}**{capped}"
 
 
@@ -139,5 +150,5 @@ def _faces(roll: Roll, fight: CronicasFight) -> str:
     faces = " ".join(
         f"**{f}**" if f >= lowest else str(f) for f in sorted(roll.faces, reverse=True)
     )
-    working = f"{roll.hits} − {roll.penalty} = " * bool(roll.penalty)
+    working = f"{roll.hits} − {roll.penalty} = " if roll.penalty else ""
     return f"\\[{faces}\\] → {working}**{successes(roll.successes)}**"

@@ -25,9 +25,10 @@ def controls(offer: ForumOffer) -> list[Row]:
 
 
 def _clash_row(offer: ForumOffer, demands: list[Demand], numbered: bool) -> Row:
-    fight, first = offer.fight, demands[0]
+    fight = offer.fight
+    first = demands[0]
     clash = next(clash for clash in fight.clashes if clash.id == first.ref)
-    suffix = f" #{clash.id}" * numbered
+    suffix = f" #{clash.id}" if numbered else ""
     # One row serves all the targets of an attack: it acts for whoever presses it.
     options = {"ataque": f"#{clash.id}", "como": ALL_MINE if demands[1:] else f"#{first.combatant}"}
     if first.kind == "join":
@@ -44,7 +45,8 @@ def _clash_row(offer: ForumOffer, demands: list[Demand], numbered: bool) -> Row:
 
 
 def _answer_all(offer: ForumOffer) -> list[Row]:
-    fight, asked = offer.fight, offer.of_kind("react")
+    fight = offer.fight
+    asked = offer.of_kind("react")
     attacks = Counter(person for person, _ in {(d.person, d.ref) for d in asked})
     if max(attacks.values(), default=0) < 2:
         return []
@@ -65,13 +67,15 @@ def _answer_all(offer: ForumOffer) -> list[Row]:
 
 
 def _attack_menu(offer: ForumOffer, *, crowded: bool) -> list[Row]:
-    fight, posts = offer.fight, offer.of_kind("post")
+    fight = offer.fight
+    posts = offer.of_kind("post")
     round_begins = any(demand in offer.fresh for demand in posts)
     if not posts or not (offer.viewer or (round_begins and not crowded)):
         return []
     sides = {fight[demand.combatant or 0].side for demand in posts}
     targets = sorted(fight.standing, key=lambda c: c.side in sides)
-    label, link = "Atacar…", offer.link_now("ataque", alvo="")
+    label = "Atacar…"
+    link = offer.link_now("ataque", alvo="")
     if offer.viewer or len(posts) == 1:
         own = {demand.combatant for demand in posts}
         targets = [c for c in targets if c.id not in own]

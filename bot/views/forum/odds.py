@@ -35,10 +35,11 @@ def table(fight: ForumFight, clash: Clash, target: int, found: list[ReactionOdds
     lines = [_heading(fight, clash, target)]
     for each in found:
         chances = each.outcomes
-        back = f"; em {escape(fight[clash.opener].name)}, {rounded(each.damage_returned)}"
+        damage = f"**{rounded(each.damage_taken)}**"
+        if each.reaction == "revidar":
+            damage += f"; em {escape(fight[clash.opener].name)}, {rounded(each.damage_returned)}"
         lines += [
-            f"\n**{REACTIONS[each.reaction]}** · dano esperado: **{rounded(each.damage_taken)}**"
-            + back * (each.reaction == "revidar"),
+            f"\n**{REACTIONS[each.reaction]}** · dano esperado: {damage}",
             " · ".join(
                 f"{words} {percent(chances[k])}" for k, words in OUTCOMES.items() if k in chances
             ),
@@ -48,7 +49,8 @@ def table(fight: ForumFight, clash: Clash, target: int, found: list[ReactionOdds
 
 def own_totals(fight: ForumFight, clash: Clash, target: int, boosts: dict[Reaction, Boost]) -> str:
     """Against a hidden sheet, the odds would give its numbers away. One's own side does not."""
-    fighter, tests = fight[clash.opener], [("Ataque", "ataque", clash.strikes[0].boost)]
+    fighter = fight[clash.opener]
+    tests = [("Ataque", "ataque", clash.strikes[0].boost)]
     if boosts:
         fighter = fight[target]
         legal = [each for each in legal_reactions(fighter, clash) if each in boosts]

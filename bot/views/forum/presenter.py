@@ -20,7 +20,7 @@ class ForumPresenter(Presenter[ForumFight]):
     health_title = "PV, em fração do total"
 
     def house(self, house: ForumHouse) -> str:
-        strict = " Só quem narra digita bônus, dano, PM e tipo." * house.strict
+        strict = " Só quem narra digita bônus, dano, PM e tipo." if house.strict else ""
         return f"Dado: {escape(house.die)}; na iniciativa, {escape(house.initiative_die)}.{strict}"
 
     def setup(self, fight: ForumFight) -> str:
@@ -36,17 +36,21 @@ class ForumPresenter(Presenter[ForumFight]):
             text = HEALTH[combatant.pv]
         else:
             text = f"{combatant.pv}/{combatant.sheet.pv} PV"
-            text += f", {combatant.pm} PM" * bool(combatant.sheet.pm or combatant.pm)
+            if combatant.sheet.pm or combatant.pm:
+                text += f", {combatant.pm} PM"
         if combatant.down:
             return f"☠️ {text}"
         if sight.fight.closed or not sight.fight.round:
             return text
-        return f"{text}, {count(combatant.actions, 'ação', 'ações')}{' ✅' * combatant.posted}"
+        text += f", {count(combatant.actions, 'ação', 'ações')}"
+        return f"{text} ✅" if combatant.posted else text
 
     def posture(self, combatant: Fighter) -> str:
-        reaction, reserve = combatant.posture.reaction, combatant.posture.reserve
-        kept = f"; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
-        return ORDERS[reaction] + kept * bool(reserve and reaction not in ("perguntar", "aceitar"))
+        reaction = combatant.posture.reaction
+        reserve = combatant.posture.reserve
+        if not reserve or reaction in ("perguntar", "aceitar"):
+            return ORDERS[reaction]
+        return f"{ORDERS[reaction]}; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
 
     def situation(self, fight: ForumFight, name: Callable[[int], str]) -> list[str]:
         if fight.closed:

@@ -34,7 +34,9 @@ def arithmetic(total: Total) -> str:
     dice = number(total.die)
     if total.faces and total.faces != (total.die,):
         faces = ", ".join(map(number, total.faces[:MOST_FACES]))
-        dice += f" \\[{faces}{', …' * (len(total.faces) > MOST_FACES)}\\]"
+        if len(total.faces) > MOST_FACES:
+            faces += ", …"
+        dice += f" \\[{faces}\\]"
     if total.total is None:
         return f"🎲 {dice} + ficha oculta"
     bonuses = "".join(
@@ -50,8 +52,8 @@ def result(event: Resolved, fight: ForumFight) -> str:
     title = "Contra-ataque" if event.counter else f"Ataque #{event.clash}"
     lines = [f"\n⚔️ **{title}** · {attackers} → {targets}"]
     for strike in event.strikes:
-        whose = f" de {escape(fight[strike.fighter].name)}" * (len(event.strikes) > 1)
-        dropped = " (o menor: descartado)" * (strike.fighter == event.discarded)
+        whose = f" de {escape(fight[strike.fighter].name)}" if len(event.strikes) > 1 else ""
+        dropped = " (o menor: descartado)" if strike.fighter == event.discarded else ""
         lines.append(f"Ataque{whose}: {arithmetic(strike)}{dropped}")
     summed = any(verdict.hits is None for verdict in event.verdicts)
     if len(event.strikes) > 1 and summed and event.attack is not None:
@@ -65,11 +67,12 @@ def _opposition(event: Resolved, verdict: Verdict, fight: ForumFight) -> str:
     whose = f"{TESTS[verdict.reaction]} de {escape(fight[verdict.target].name)}"
     met = "oculta" if verdict.opposition is None else f"**{number(verdict.opposition)}**"
     if verdict.roll:
-        together = f"\nDefesa somada, só com o maior bônus: {met}" * bool(verdict.allies)
+        together = f"\nDefesa somada, só com o maior bônus: {met}" if verdict.allies else ""
         return f"{whose}: {arithmetic(verdict.roll)}{together}"
-    sheet, half = fight[verdict.target].sheet, "metade da " * event.surprise
+    sheet = fight[verdict.target].sheet
+    half = "metade da " if event.surprise else ""
     if verdict.opposition is None:
-        return f"{whose}{', de surpresa' * event.surprise}: {met}"
+        return f"{whose}, de surpresa: {met}" if event.surprise else f"{whose}: {met}"
     if event.kind == "mental":
         return f"{whose}: {half}Resistência Mental {sheet.mental_resistance} = {met}"
     return (
@@ -100,7 +103,8 @@ def _outcome(event: Resolved, verdict: Verdict, fight: ForumFight) -> str:
 
 
 def _damage_sum(verdict: Verdict) -> str:
-    full, less = verdict.full, verdict.reduction
+    full = verdict.full
+    less = verdict.reduction
     if full is None or verdict.grade == "full":
         return ""
     if verdict.grade == "critical":

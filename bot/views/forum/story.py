@@ -24,7 +24,11 @@ def describe(event: Event, fight: ForumFight) -> str:
             order = (f"`{n}` {name(t.fighter)}: {arithmetic(t)}" for n, t in enumerate(totals, 1))
             return "\n".join(["**Ordem de iniciativa**", *order])
         case e.Attacked(who, boost, clash, targets, invited, kind, typed, surprise):
-            how = f"{KINDS[kind]}{', tipo declarado' * typed}{', de surpresa' * surprise}"
+            how = KINDS[kind]
+            if typed:
+                how += ", tipo declarado"
+            if surprise:
+                how += ", de surpresa"
             allies = f", e chama {listing(map(name, invited))}" if invited else ""
             attacks = f"{name(who)} ataca {listing(map(name, targets))}"
             return f"🗡️ {attacks} (#{clash}, {how}){_boost(boost)}{allies}."
@@ -43,7 +47,7 @@ def describe(event: Event, fight: ForumFight) -> str:
         case e.PvChanged():
             return _pv(event, fight)
         case e.PostEnded(who, spent):
-            return f"✅ {name(who)} {'gastou a última ação e ' * spent}encerra o post."
+            return f"✅ {name(who)} {'gastou a última ação e ' if spent else ''}encerra o post."
         case e.OpeningLapsed(who):
             return f"{name(who)} perde a chance de contra-atacar."
         case e.Stepped(who):
@@ -52,12 +56,19 @@ def describe(event: Event, fight: ForumFight) -> str:
 
 
 def _boost(boost: Boost) -> str:
-    typed = [f"{signed(boost.bonus)} de bônus"] * bool(boost.bonus)
-    typed += [f"{signed(boost.damage)} de dano"] * bool(boost.damage)
-    typed += [f"{boost.pm} PM"] * bool(boost.pm)
-    parts = [f"declarado por quem joga: {listing(typed)}"] if typed else []
+    parts = []
     if power := boost.power:
-        parts.insert(0, f"com {bold(power.name)}" + f" ({power.pm} PM)" * bool(power.pm))
+        cost = f" ({power.pm} PM)" if power.pm else ""
+        parts.append(f"com {bold(power.name)}{cost}")
+    typed = []
+    if boost.bonus:
+        typed.append(f"{signed(boost.bonus)} de bônus")
+    if boost.damage:
+        typed.append(f"{signed(boost.damage)} de dano")
+    if boost.pm:
+        typed.append(f"{boost.pm} PM")
+    if typed:
+        parts.append(f"declarado por quem joga: {listing(typed)}")
     return "".join(f", {part}" for part in parts)
 
 
@@ -72,7 +83,8 @@ def _cancelled(event: e.Cancelled, fight: ForumFight) -> str:
 
 def _pv(event: e.PvChanged, fight: ForumFight) -> str:
     fighter = fight[event.fighter]
-    name, cause = bold(fighter.name), f" ({escape(event.cause)})" * bool(event.cause)
+    name = bold(fighter.name)
+    cause = f" ({escape(event.cause)})" if event.cause else ""
     if event.after is None or event.amount is None:
         change = f"❤️ {name}{cause}: {HEALTH[event.health]}"
     else:
