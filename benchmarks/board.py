@@ -5,8 +5,8 @@ import statistics
 import timeit
 from random import Random
 
-from bot.views.cronicas import drawing, words
-from bot.views.cronicas.scene import Scene, Token
+from bot.games.cronicas import drawing, words
+from bot.games.cronicas.scene import Scene, Token
 from rules.cronicas.geometry import Size
 
 NAMES = ("Conceição", "Frei João", "Iara", "Ogro da Montanha")

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, PositiveInt, SecretStr, ValidationError, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
-from bot.problem import HostProblem
+from bot.host_error import HostError
 
 GET_A_TOKEN = "https://discord.com/developers/applications"
 EXPECTED = {
@@ -47,20 +47,18 @@ class Settings(BaseSettings):
             return cls()
         except ValidationError as error:
             field, *_ = error.errors()[0]["loc"] or ["shard_ids"]
-            raise HostProblem(EXPECTED[str(field)]) from None
+            raise HostError(EXPECTED[str(field)]) from None
         except UnicodeDecodeError:
-            raise HostProblem("O arquivo .env precisa estar salvo em UTF-8.") from None
+            raise HostError("O arquivo .env precisa estar salvo em UTF-8.") from None
 
     @property
     def token(self) -> str:
         token = self.discord_token.get_secret_value().strip()
         if not token:
-            raise HostProblem(
+            raise HostError(
                 f"Falta o DISCORD_TOKEN: crie um bot em {GET_A_TOKEN} e ponha o token dele no "
                 "arquivo .env."
             )
         if not (token.isascii() and token.isprintable()):
-            raise HostProblem(
-                "O DISCORD_TOKEN tem caracteres que um token não tem: copie-o de novo."
-            )
+            raise HostError("O DISCORD_TOKEN tem caracteres que um token não tem: copie-o de novo.")
         return token

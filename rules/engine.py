@@ -1,6 +1,6 @@
 """Applies a move to a fight: state, move and dice in; new state and events out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Generic
@@ -49,6 +49,18 @@ def step(
         clocks.wind(play.fight, demands, restart, now)
     relieved = any(d.person == actor for d in before) and all(d.person != actor for d in demands)
     return Outcome(play.fight, play.events, demands, fresh, relieved)
+
+
+def in_sequence(moves: Sequence[Callable[[Play[F]], None]]) -> Callable[[Play[F]], None]:
+    """Several moves as one. The fight settles between them; its round turns after the last."""
+
+    def make_each(play: Play[F]) -> None:
+        for place, move in enumerate(moves):
+            if place:
+                rounds.settle(play)
+            move(play)
+
+    return make_each
 
 
 def rewind(play: Play[F], earlier: F) -> None:

@@ -1,7 +1,16 @@
 """A fight's life: starting, the turn of each round, the narrator's hold, pausing and closing."""
 
 from rules import effects
-from rules.events import Closed, Decided, Hurried, Paused, Resumed, RoundBegan, RoundHeld
+from rules.events import (
+    Closed,
+    Decided,
+    Hurried,
+    NarrationSet,
+    Paused,
+    Resumed,
+    RoundBegan,
+    RoundHeld,
+)
 from rules.fight import Demand, F, Person
 from rules.refusal import Refusal
 from rules.system import Play, System
@@ -30,11 +39,19 @@ def start(play: Play[F]) -> None:
     begin_round(play)
 
 
+def settle(play: Play[F]) -> bool:
+    """Does all that needs nobody's decision within the round, and says whether that ended it."""
+    fight = play.fight
+    if not fight.round or fight.closed:
+        return False
+    play.system.arrange(play)
+    return not fight.held and play.system.settle(play)
+
+
 def advance(play: Play[F]) -> None:
     fight = play.fight
     while fight.round and not fight.closed:
-        play.system.arrange(play)
-        over = not fight.held and play.system.settle(play)
+        over = settle(play)
         if over:
             effects.tick(play)
         _note_sides(play)
@@ -58,6 +75,20 @@ def begin_round(play: Play[F]) -> None:
     if wholly_silent and not fight.paused:
         fight.paused = "silence"
         play.emit(Paused(by_silence=True))
+
+
+def set_narrated(play: Play[F], narrated: bool) -> None:
+    """Whether each round is held for the narrator. Turning it off lets a held one go."""
+    play.fight.narrated = narrated
+    play.emit(NarrationSet(narrated))
+    if not narrated:
+        release(play)
+
+
+def release(play: Play[F]) -> None:
+    """A narrator's word starts the round that was held for it."""
+    if play.fight.held and play.by_narrator and not play.fight.paused:
+        begin_round(play)
 
 
 def _note_sides(play: Play[F]) -> None:

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic
 
+from rules import rounds
 from rules.events import Event, Secret
-from rules.fight import F, Person
+from rules.fight import Demand, F, Person
 from rules.system import System
 
 
@@ -45,6 +46,17 @@ class Sight(Generic[F]):
     def order(self) -> list[int]:
         """Who acts when is public, even where the numbers behind it are not."""
         return [combatant.id for combatant in self._whole.in_order]
+
+    @cached_property
+    def demands(self) -> list[Demand]:
+        return self.veil_demands(rounds.demands(self.system, self._whole))
+
+    def veil_demands(self, demands: Sequence[Demand]) -> list[Demand]:
+        return [self.system.veil_demand(d) if d.combatant in self.hidden else d for d in demands]
+
+    def command(self, command: str, events: Sequence[Event]) -> str:
+        """The command that led to these events. It would give a secret order away."""
+        return command if events and self.may_see(events[0]) else ""
 
     def may_see(self, event: Event) -> bool:
         return not isinstance(event, Secret) or self.narrator or event.owner == self.viewer

@@ -82,6 +82,10 @@ class System(ABC, Generic[F]):
     def arrange(self, play: Play[F]) -> None:
         """Finds a place for whoever has just come in, even while the round is held."""
 
+    def veil_demand(self, demand: Demand) -> Demand:
+        """What may be said of a demand on a combatant whose sheet is hidden."""
+        return demand
+
     def close(self, play: Play[F]) -> None:
         """What closing does, if anything."""
 

@@ -13,13 +13,12 @@ from typing import Any
 
 from playwright.async_api import BrowserType
 
-from bot.core.option_line import read_line
-from bot.core.registry import COMMANDS
-from bot.terminal.samples import CRONICAS, FORUM
-from bot.terminal.table import split_command
+from tests.support.lines import REGISTRY, parse
 from tests.support.simulated import simulated_server
 
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
+FORUM = REGISTRY.games["forum"].sample.setup
+CRONICAS = REGISTRY.games["cronicas"].sample.setup
 SCENES = {
     "forum": (
         FORUM.replace("sistema:forum", "sistema:forum resolucao:imediata"),
@@ -33,12 +32,10 @@ SCENES = {
 async def shoot(name: str, script: str, folder: Path) -> None:
     async with simulated_server(f"sqlite:///{folder}/{name}.db", folder) as server:
         for line in script.splitlines():
-            who, _, typed = line.partition(": ")
-            command, rest = split_command(typed)
-            declared = COMMANDS[command]
-            result = await server.slash(
-                who, command, **declared.read(read_line(rest, declared.options))
-            )
+            who, command, given = parse(line)
+            options = REGISTRY.commands[command].options
+            values = {name: options[name].read(value) for name, value in given.items()}
+            result = await server.slash(who, command, **values)
         async with server.env.preview(
             server.channel,
             viewers=[server["bento"]],

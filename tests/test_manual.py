@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from bot.core.registry import COMMANDS
 from bot.settings import Settings
 from bot.views.markup import signed
 from rules.cronicas import modifiers, virtues
+from tests.support.lines import REGISTRY
 
 ROOT = Path(__file__).parents[1]
 MANUAL = ROOT / "docs" / "manual"
@@ -26,7 +26,9 @@ def test_the_reference_lists_the_codes_tables():
 
 def test_every_command_is_in_the_manual():
     text = "\n".join(page.read_text("utf-8") for page in MANUAL.glob("*.md"))
-    assert [c.name for c in COMMANDS.values() if c.typed and f"`/{c.name}" not in text] == []
+    assert [
+        c.name for c in REGISTRY.commands.values() if c.typed and f"`/{c.name}" not in text
+    ] == []
 
 
 def test_every_setting_is_in_the_example():

@@ -1,44 +1,48 @@
 """Opening, starting, looking at, closing and taking back."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
+from bot.commanding.commands import Commands, Description
+from bot.commanding.context import Context
+from bot.commanding.options import Option, options_of
+from bot.commanding.registry import narrate, refuse_foreign
+from bot.commanding.write_path import new_seed
 from bot.commands.suggestions import DEADLINES
-from bot.core.call import Call
-from bot.core.journal import Draft, new_seed
-from bot.core.options import Option
-from bot.core.registry import Description, SystemParts, command
 from bot.storage import fights, servers
 from bot.storage.database import Tx, lock
+from bot.storage.fights import Record
 from bot.views import panel
 from bot.views.card import Card
 from bot.views.durations import read_deadline
 from rules import engine, rounds
 from rules.dice.verifiable import commitment
 from rules.events import Opened, Undone
+from rules.move import Value
 from rules.names import clean_name
 from rules.refusal import Refusal
+from rules.secrecy import Sight
 from rules.system import AnyPlay
-from rules.systems import SYSTEMS, TITLES
+from rules.systems import TITLES
 
 MAX_OPEN_FIGHTS = 500
 MOST_PENDING = 100
-opening = SystemParts[dict[str, Any]]("combate abrir")  # each gives fields of the new fight
+commands = Commands(groups={"combate": "Abrir, conduzir e encerrar combates"})
 
 
-@command("combate abrir", "Abre um combate neste canal, com você narrando")
+@commands.command("combate abrir", "Abre um combate neste canal, com você narrando")
 async def open_fight(
-    call: Call,
+    context: Context,
     sistema: Annotated[str | None, Option("Sistema de regras", TITLES)] = None,
     nome: Annotated[str, Option("Nome do combate")] = "Combate",
     prazo: Annotated[
         str | None, Option("Prazo por resposta: 12h, 2d, sem prazo", suggest=DEADLINES)
     ] = None,
     narrar: Annotated[bool, Option("Segurar cada rodada até você narrar?")] = False,
-    **own: Any,
+    **own: Value,
 ) -> Card:
-    request = call.request
-    caller = call.caller
-    async with call.journal.writing(request.channel_id) as tx:
+    request = context.request
+    caller = context.caller
+    async with context.journal.writing(request.channel_id) as tx:
         await lock(tx, request.guild_id)
         server = await servers.load(tx, request.guild_id)
         last = await fights.latest(tx, request.channel_id)
@@ -50,19 +54,21 @@ async def open_fight(
                 "tópico, ou feche este com /combate encerrar."
             )
         await _require_room(tx, request.guild_id)
-        system = SYSTEMS[sistema or server.system]
+        game = context.registry.games[sistema or server.system]
+        system = game.system
+        refuse_foreign(system, own, options_of(game.opening))
         fight = system.fight_type(
             name=clean_name(nome),
             narrators=[caller.id],
             narrated=narrar,
             deadline=server.deadline if prazo is None else read_deadline(prazo),
             house=server.house(system),
-            **opening.run(system, **own),
+            **game.opening(**own),
         )
         seed = new_seed()
         record = await fights.create(tx, request.guild_id, request.channel_id, fight, seed)
-        draft = Draft(call.journal, tx, record, call.author)
-        return await draft.apply(lambda play: play.emit(Opened(commitment(seed))))
+        writer = context.writer(tx, record)
+        return await writer.apply(lambda play: play.emit(Opened(commitment(seed))))
 
 
 async def _require_room(tx: Tx, guild_id: int) -> None:
@@ -73,59 +79,65 @@ async def _require_room(tx: Tx, guild_id: int) -> None:
         )
 
 
-@command("iniciativa", "Começa o combate; depois disso, mostra a ordem")
-async def initiative(call: Call, descricao: Description = "") -> Card:
+@commands.command("iniciativa", "Começa o combate; depois disso, mostra a ordem")
+async def initiative(context: Context, descricao: Description = "") -> Card:
     def start(play: AnyPlay) -> None:
-        call.require_narrator(play.fight)
-        call.narrate(play, descricao)
+        context.caller.require_narrator(play.fight)
+        narrate(play, context.caller, descricao)
         rounds.start(play)
 
-    async with call.drafting() as draft:
-        if draft.record.fight.round:
-            return panel.status(draft.record, call.caller.id)
-        return await draft.apply(start)
+    async with context.writing() as writer:
+        if writer.record.fight.round:
+            return _status(context, writer.record)
+        return await writer.apply(start)
 
 
-@command("combate status", "Mostra o combate e os botões de tudo o que espera por você")
-async def status(call: Call) -> Card:
-    return panel.status(await call.fight(or_closed=True), call.caller.id)
+@commands.command("combate status", "Mostra o combate e os botões de tudo o que espera por você")
+async def status(context: Context) -> Card:
+    return _status(context, await context.fight(or_closed=True))
 
 
-@command("pendencias", "Lista os combates deste servidor que esperam por você")
-async def pendencies(call: Call) -> Card:
-    async with call.database.transaction() as tx:
+def _status(context: Context, record: Record) -> Card:
+    return panel.status(context.game(record).presenter, record, context.caller.id)
+
+
+@commands.command("pendencias", "Lista os combates deste servidor que esperam por você")
+async def pendencies(context: Context) -> Card:
+    async with context.database.transaction() as tx:
         records, total = await fights.awaiting(
-            tx, call.request.guild_id, call.caller.id, MOST_PENDING
+            tx, context.request.guild_id, context.caller.id, MOST_PENDING
         )
-    return panel.pendencies(records, total, call.caller.id)
+    return panel.pendencies(context.registry.presenters, records, total, context.caller.id)
 
 
-@command("combate encerrar", "Encerra o combate; /combate desfazer o reabre")
-async def close(call: Call, descricao: Description = "") -> Card:
+@commands.command("combate encerrar", "Encerra o combate; /combate desfazer o reabre")
+async def close(context: Context, descricao: Description = "") -> Card:
     def finish(play: AnyPlay) -> None:
-        call.narrate(play, descricao)
-        rounds.close(play, draft.record.seeds[-1])
+        narrate(play, context.caller, descricao)
+        rounds.close(play, writer.record.seeds[-1])
 
-    async with call.drafting() as draft:
-        call.require_narrator(draft.record.fight, or_manager=True)
-        return await draft.apply(finish)
+    async with context.writing() as writer:
+        context.caller.require_narrator(writer.record.fight, or_manager=True)
+        return await writer.apply(finish)
 
 
-@command("combate desfazer", "Desfaz a última ação; pode repetir")
-async def undo(call: Call) -> Card:
+@commands.command("combate desfazer", "Desfaz a última ação; pode repetir")
+async def undo(context: Context) -> Card:
     def take_back(play: AnyPlay) -> None:
         engine.rewind(play, earlier.fight)
-        play.emit(Undone(undone.number, undone.action.command, reopened))
+        channel = Sight(play.system, play.fight)
+        command = channel.command(undone.action.command, undone.action.events)
+        play.emit(Undone(undone.number, command, reopened))
 
-    async with call.drafting(or_closed=True) as draft:
-        record = draft.record
+    async with context.writing(or_closed=True) as writer:
+        record = writer.record
         reopened = None
-        call.require_narrator(record.fight, or_manager=record.fight.closed)
+        context.caller.require_narrator(record.fight, or_manager=record.fight.closed)
         if not record.undoable:
             raise Refusal("Não há mais nada para desfazer neste combate.")
-        earlier, undone = await fights.read(draft.tx, record, record.undoable - 1, record.undoable)
+        earlier, undone = await fights.read(writer.tx, record, record.undoable - 1, record.undoable)
         if record.fight.closed:
-            await _require_room(draft.tx, record.guild_id)
+            await _require_room(writer.tx, record.guild_id)
             record.seeds.append(new_seed())  # the last one is public now
             reopened = commitment(record.seeds[-1])
-        return await draft.apply(take_back, settles=False, undoable=earlier.undoable)
+        return await writer.apply(take_back, settles=False, undoable=earlier.undoable)

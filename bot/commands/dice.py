@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from bot.core.call import Call
-from bot.core.journal import Draft, new_seed
-from bot.core.options import Option
-from bot.core.registry import command
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.write_path import new_seed
 from bot.storage import fights, rolls
 from bot.storage.rolls import StoredRoll
 from bot.views.announcement import roll_card
@@ -19,16 +19,17 @@ from rules.refusal import Refusal
 
 MAX_DICE_ON_RECORD = 200_000
 RollId = Annotated[str, Option("")]
+commands = Commands()
 
 
-@command("rolar", "Rola dados: d20+5, 4d6k3, 3#2d6 dano")
+@commands.command("rolar", "Rola dados: d20+5, 4d6k3, 3#2d6 dano")
 async def roll_dice(
-    call: Call,
+    context: Context,
     dados: Annotated[str, Option("Os dados e, depois de um espaço, um rótulo")],
     secreto: Annotated[bool, Option("Mostrar só para você?")] = False,
 ) -> Card:
-    request = call.request
-    person = call.caller.id
+    request = context.request
+    person = context.caller.id
     expression = parse(dados)
     made: list[FreeRoll | SecretRoll] = []
 
@@ -38,7 +39,7 @@ async def roll_dice(
         made.append(SecretRoll(person, dados, faces) if secreto else FreeRoll(dados, faces))
         return made[-1]
 
-    async with call.journal.writing(request.channel_id) as tx:
+    async with context.journal.writing(request.channel_id) as tx:
         record = await fights.latest(tx, request.channel_id)
         if record and not record.fight.closed:
             if record.dice_count > MAX_DICE_ON_RECORD:
@@ -46,8 +47,8 @@ async def roll_dice(
                     f"Este combate já registrou {MAX_DICE_ON_RECORD} dados, o limite para "
                     "rolagens avulsas. Ele continua normalmente; use /rolar em outro canal."
                 )
-            draft = Draft(call.journal, tx, record, call.author)
-            card = await draft.apply(lambda play: play.emit(throw(play.dice)), settles=False)
+            writer = context.writer(tx, record)
+            card = await writer.apply(lambda play: play.emit(throw(play.dice)), settles=False)
         else:
             record = None
             card = roll_card(throw(SeededDice(new_seed(), request.id, 0)), request.id, person)
@@ -57,34 +58,34 @@ async def roll_dice(
         return card
 
 
-async def _stored(call: Call, roll_id: str) -> StoredRoll:
-    async with call.database.transaction() as tx:
-        found = await rolls.in_server(tx, call.request.guild_id, roll_id)
+async def _stored(context: Context, roll_id: str) -> StoredRoll:
+    async with context.database.transaction() as tx:
+        found = await rolls.in_server(tx, context.request.guild_id, roll_id)
     if not found:
         raise Refusal("Já não tenho essa rolagem guardada. Use /rolar.")
     return found[0]
 
 
-@command("rolar de novo", "", typed=False)
-async def roll_again(call: Call, rolagem: RollId) -> Card:
-    stored = await _stored(call, rolagem)
+@commands.command("rolar de novo", "", typed=False)
+async def roll_again(context: Context, rolagem: RollId) -> Card:
+    stored = await _stored(context, rolagem)
     secret = stored.secret_faces is not None
-    if secret and stored.person != call.caller.id:
+    if secret and stored.person != context.caller.id:
         raise Refusal("Essa rolagem secreta é de outra pessoa.")
-    return await roll_dice(call, stored.notation, secret)
+    return await roll_dice(context, stored.notation, secret)
 
 
-@command("revelar", "", typed=False)
-async def reveal(call: Call, rolagem: RollId) -> Card:
-    stored = await _stored(call, rolagem)
-    if stored.secret_faces is None or stored.person != call.caller.id:
+@commands.command("revelar", "", typed=False)
+async def reveal(context: Context, rolagem: RollId) -> Card:
+    stored = await _stored(context, rolagem)
+    if stored.secret_faces is None or stored.person != context.caller.id:
         raise Refusal("Só quem fez a rolagem secreta pode revelá-la.")
     event = FreeRoll(stored.notation, stored.secret_faces, revealed=True)
-    async with call.journal.writing(call.request.channel_id) as tx:
+    async with context.journal.writing(context.request.channel_id) as tx:
         if not await rolls.reveal(tx, rolagem):
             raise Refusal("Essa rolagem já foi revelada.")
-        record = await fights.latest(tx, call.request.channel_id)
+        record = await fights.latest(tx, context.request.channel_id)
         if record and record.id == stored.fight_id and not record.fight.closed:
-            draft = Draft(call.journal, tx, record, call.author)
-            return await draft.apply(lambda play: play.emit(event), settles=False)
-    return roll_card(event, rolagem, call.caller.id)
+            writer = context.writer(tx, record)
+            return await writer.apply(lambda play: play.emit(event), settles=False)
+    return roll_card(event, rolagem, context.caller.id)

@@ -1,9 +1,9 @@
 from typing import Annotated
 
-from bot.commands import lookup
+from bot.commanding.commands import Commands
+from bot.commanding.options import Option
+from bot.commands import lookup, shared_moves
 from bot.commands.suggestions import Anybody, from_fight
-from bot.core.options import Option
-from bot.core.registry import move
 from bot.sheets.form import pick
 from bot.views.story import EFFECT_KINDS
 from rules import effects
@@ -25,9 +25,10 @@ Tests = Annotated[
     str | None, Option("Onde vale: ataque, defesa, esquiva, dano (padrão: nos testes)")
 ]
 Remove = Annotated[bool, Option("Acabar agora com o efeito desse nome?")]
+commands = Commands()
 
 
-@move("efeito", "Bônus, penalidade, dano ou cura que dura algumas rodadas", who="narrator")
+@commands.move("efeito", shared_moves.EFFECT, who="narrator")
 def set_effect(
     play: AnyPlay,
     alvo: Anybody,

@@ -1,21 +1,41 @@
-from typing import Annotated
+from collections.abc import Iterable
 
-from bot.core.call import Call
-from bot.core.options import Option
-from bot.core.registry import COMMANDS, command
-from bot.views.card import Card, Link, Menu
-from bot.views.help import TOPICS
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.game import Game, Topic
+from bot.commanding.options import Option
+from bot.views import help as pages
+from bot.views.card import Card, Choice, Link, Menu
 
-TITLES = {key: title for key, (title, _) in TOPICS.items()} | {"comandos": "Todos os comandos"}
+commands = Commands()
 
 
-@command("ajuda", "Como jogar e como narrar")
-async def show_help(
-    call: Call, tema: Annotated[str, Option("Sobre o quê", TITLES)] = "inicio"
-) -> Card:
-    listed = (f"`/{c.name}` {c.help}" for _, c in sorted(COMMANDS.items()) if c.typed)
-    body = TOPICS[tema][1] if tema in TOPICS else "\n".join(listed)
-    others = [(title, key) for key, title in TITLES.items() if key != tema]
-    menu = Menu("Outros temas…", Link("ajuda", {"tema": ""}), others)
-    pressed = bool(call.request.link)
-    return Card(body, TITLES[tema], rows=[menu], tone="notice", private=True, replaces=pressed)
+def _topics(games: Iterable[Game], command_list: str = "") -> dict[str, Topic]:
+    return {
+        "inicio": Topic("Escaramuça: primeiros passos", pages.START),
+        **{key: topic for game in games for key, topic in game.help.items()},
+        "narrar": Topic("Para quem narra", pages.NARRATING),
+        "dados": Topic("Dados", pages.DICE),
+        "comandos": Topic("Todos os comandos", command_list),
+    }
+
+
+def topic_option(games: Iterable[Game]) -> Option:
+    titles = {key: topic.title for key, topic in _topics(games).items()}
+    return Option("Sobre o quê", titles, name="tema")
+
+
+@commands.command("ajuda", "Como jogar e como narrar")
+async def show_help(context: Context, tema: str = "inicio") -> Card:
+    registry = context.registry
+    listed = (f"`/{c.name}` {c.help}" for _, c in sorted(registry.commands.items()) if c.typed)
+    topics = _topics(registry.games.values(), "\n".join(listed))
+    others = [Choice.of(topic.title, key) for key, topic in topics.items() if key != tema]
+    return Card(
+        title=topics[tema].title,
+        body=topics[tema].markup,
+        rows=[Menu("Outros temas…", Link("ajuda", {"tema": ""}), others)],
+        tone="notice",
+        private=True,
+        replaces=bool(context.request.link),
+    )

@@ -2,32 +2,38 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated
 
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.request import RoleId
 from bot.commands.suggestions import DEADLINES
-from bot.core.call import Call
-from bot.core.options import Option
-from bot.core.registry import command
-from bot.core.request import RoleId
 from bot.storage import servers
 from bot.storage.documents import ServerRules
 from bot.views.card import Card
 from bot.views.durations import duration, read_deadline
-from bot.views.presenters import PRESENTERS
+from rules.move import Value
 from rules.refusal import Refusal
 from rules.system import AnySystem
-from rules.systems import SYSTEMS, TITLES
+from rules.systems import TITLES
+
+commands = Commands(groups={"regras": "Regras da casa"})
 
 
-@command("regras ver", "Mostra as regras da casa deste servidor")
-async def show(call: Call) -> Card:
-    async with call.database.transaction() as tx:
-        return replace(_card(await servers.load(tx, call.request.guild_id)), private=True)
+@commands.command("regras ver", "Mostra as regras da casa deste servidor")
+async def show(context: Context) -> Card:
+    async with context.database.transaction() as tx:
+        return replace(
+            _card(context, await servers.load(tx, context.request.guild_id)), private=True
+        )
 
 
-@command("regras servidor", "Sistema e prazo padrão, e quem abre combates (gerenciar servidor)")
+@commands.command(
+    "regras servidor", "Sistema e prazo padrão, e quem abre combates (gerenciar servidor)"
+)
 async def set_server(
-    call: Call,
+    context: Context,
     sistema: Annotated[str | None, Option("Sistema padrão", TITLES)] = None,
     prazo: Annotated[
         str | None, Option("Prazo padrão: 12h, 2d, sem prazo", suggest=DEADLINES)
@@ -40,36 +46,39 @@ async def set_server(
         rules.deadline = rules.deadline if prazo is None else read_deadline(prazo)
         rules.narrator_role = cargo or (None if sem_cargo else rules.narrator_role)
 
-    return await _change(call, change)
+    return await _change(context, change)
 
 
-async def set_house(call: Call, system: AnySystem, **fields: Any) -> Card:
+async def set_house(context: Context, system: AnySystem, **fields: Value | None) -> Card:
     """Fields that are None stay as they are."""
     given = {name: value for name, value in fields.items() if value is not None}
-    return await _change(call, lambda r: r.set_house(system, replace(r.house(system), **given)))
+    return await _change(context, lambda r: r.set_house(system, replace(r.house(system), **given)))
 
 
-async def _change(call: Call, change: Callable[[ServerRules], None]) -> Card:
-    if not call.request.options:
-        return await show(call)
-    if not call.caller.sets_rules:
+async def _change(context: Context, change: Callable[[ServerRules], None]) -> Card:
+    if not context.request.options:
+        return await show(context)
+    if not context.caller.sets_rules:
         raise Refusal("Só quem tem a permissão Gerenciar servidor muda as regras da casa.")
-    async with call.changing_server() as tx:
-        rules = await servers.load(tx, call.request.guild_id)
+    async with context.changing_server() as tx:
+        rules = await servers.load(tx, context.request.guild_id)
         change(rules)
-        await servers.save(tx, call.request.guild_id, rules)
-        return _card(rules)
+        await servers.save(tx, context.request.guild_id, rules)
+        return _card(context, rules)
 
 
-def _card(rules: ServerRules) -> Card:
+def _card(context: Context, rules: ServerRules) -> Card:
     openers = (
         f"quem tem o cargo <@&{rules.narrator_role}>" if rules.narrator_role else "qualquer pessoa"
     )
     lines = [
-        f"Sistema padrão: **{SYSTEMS[rules.system].title}**",
+        f"Sistema padrão: **{TITLES[rules.system]}**",
         f"Prazo padrão: **{duration(rules.deadline)}**",
         f"Abre combates: {openers}",
-        *(f"**{s.title}** · {PRESENTERS[key].house(rules.house(s))}" for key, s in SYSTEMS.items()),
+        *(
+            f"**{game.system.title}** · {game.presenter.house(rules.house(game.system))}"
+            for game in context.registry.games.values()
+        ),
         "-# Combates já abertos seguem com as regras que tinham.",
     ]
     return Card("\n".join(lines), "Regras da casa", tone="notice")

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.core.call import Call
-from bot.storage import sheets
 from bot.storage.sheets import StoredSheet
 from bot.views.presenter import ALL_MINE
 from rules.fight import C, Fight, Person
@@ -125,8 +123,3 @@ def sheet(
         names = listing((each.name for each in labelled(chosen)), "ou")
         raise Refusal(f"Diga qual ficha: {names}. Com /ficha usar, uma delas vira a padrão.")
     return chosen[0]
-
-
-async def own_sheets(call: Call) -> list[StoredSheet]:
-    async with call.database.transaction() as tx:
-        return await sheets.owned(tx, call.request.guild_id, call.caller.id)

@@ -1,17 +1,18 @@
 """The narrator's tools: pace, corrections and prose."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.registry import narrate
+from bot.commanding.request import PersonId
 from bot.commands import lookup
 from bot.commands.suggestions import DEADLINES, Anybody, from_fight
-from bot.core.call import Call
-from bot.core.options import Option
-from bot.core.registry import command, move
-from bot.core.request import PersonId
 from bot.views.card import Card, Form, Link
 from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
-from rules.events import NarrationSet
+from rules.fight import AnyFight
 from rules.refusal import Refusal
 from rules.system import AnyPlay
 from rules.systems import SYSTEMS
@@ -22,24 +23,27 @@ HANDOVERS = {
     "passar": "fica com a narração",
     "remover": "deixa de narrar",
 }
+commands = Commands()
 
 
-@move("combate avancar", "Não espera mais: aplica a regra do silêncio (quem narra)", who="narrator")
+@commands.move(
+    "combate avancar", "Não espera mais: aplica a regra do silêncio (quem narra)", who="narrator"
+)
 def hurry(play: AnyPlay) -> None:
     rounds.hurry(play)
 
 
-@move("combate pausar", "Para as jogadas e os prazos (quem narra)", who="narrator")
+@commands.move("combate pausar", "Para as jogadas e os prazos (quem narra)", who="narrator")
 def pause(play: AnyPlay) -> None:
     rounds.pause(play)
 
 
-@move("combate retomar", "Continua um combate pausado (quem narra)", who="narrator")
+@commands.move("combate retomar", "Continua um combate pausado (quem narra)", who="narrator")
 def resume(play: AnyPlay) -> None:
     rounds.resume(play)
 
 
-@move("combate prazo", "Muda o prazo de cada resposta (quem narra)", who="narrator")
+@commands.move("combate prazo", "Muda o prazo de cada resposta (quem narra)", who="narrator")
 def set_deadline(
     play: AnyPlay,
     prazo: Annotated[str, Option("12h, 2d, 1 dia e meio ou sem prazo", suggest=DEADLINES)],
@@ -47,7 +51,7 @@ def set_deadline(
     clocks.set_deadline(play, read_deadline(prazo))
 
 
-@move("combate narrador", "Divide ou passa a narração", who="narrator or manager")
+@commands.move("combate narrador", "Divide ou passa a narração", who="narrator or manager")
 def set_narrator(
     play: AnyPlay,
     pessoa: Annotated[PersonId, Option("Quem")],
@@ -62,7 +66,9 @@ def set_narrator(
     roster.set_narrators(play, list(wanted[modo]))
 
 
-@move("combate ajustar", "Corrige um valor, e fica no registro (quem narra)", who="narrator")
+@commands.move(
+    "combate ajustar", "Corrige um valor, e fica no registro (quem narra)", who="narrator"
+)
 def adjust(
     play: AnyPlay,
     alvo: Anybody,
@@ -73,37 +79,31 @@ def adjust(
         roster.adjust(play, combatant, campo, valor)
 
 
-@command("narrar", "Escreve na história do combate; sem texto, abre um formulário")
-async def narrate(
-    call: Call,
+@commands.command("narrar", "Escreve na história do combate; sem texto, abre um formulário")
+async def tell(
+    context: Context,
     texto: Annotated[str | None, Option("Deixe em branco para escrever vários parágrafos")] = None,
     segurar: Annotated[bool | None, Option("As rodadas esperam a narração? (quem narra)")] = None,
 ) -> Card:
-    def check(fight: Any) -> None:
-        plays = any(c.owner == call.caller.id for c in fight.present)
-        pressed_for_the_round = call.request.link and call.request.link.moment
+    def check(fight: AnyFight) -> None:
+        plays = any(c.owner == context.caller.id for c in fight.present)
+        pressed_for_the_round = context.request.link and context.request.link.moment
         if segurar is not None or pressed_for_the_round or not plays:
-            call.require_narrator(fight)
+            context.caller.require_narrator(fight)
 
     def write(play: AnyPlay) -> None:
         check(play.fight)
-        call.narrate(play, texto or "")
+        narrate(play, context.caller, texto or "")
         if segurar is not None:
-            play.fight.narrated = segurar
-            play.emit(NarrationSet(segurar))
+            rounds.set_narrated(play, segurar)
         if not play.events:
             raise Refusal("O texto veio em branco, então nada foi narrado.")
-        if (
-            play.fight.held
-            and play.by_narrator
-            and not play.fight.paused
-            and (texto or not segurar)
-        ):
-            rounds.begin_round(play)
+        if texto:
+            rounds.release(play)
 
     if texto is not None or segurar is not None:
-        return await call.play(write)
-    record = await call.fight()
+        return await context.apply(write)
+    record = await context.fight()
     check(record.fight)
     # The form names no moment: prose that took an hour to write must not be refused as stale.
     form = Form("Narrar", "O que acontece", Link("narrar", {"texto": ""}, record.id))

@@ -3,12 +3,11 @@
 import asyncio
 from typing import Annotated
 
-from bot.commands import lookup
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.request import Upload
 from bot.commands.sheets import require_room
-from bot.core.call import Call
-from bot.core.options import Option
-from bot.core.registry import command
-from bot.core.request import Upload
 from bot.sheets.form import MAX_FILE
 from bot.storage import sheets
 from bot.views.card import Card
@@ -17,25 +16,27 @@ from rules.names import listing, shorten
 from rules.refusal import Refusal
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel (XLSX)", "json": "JSON"}
+commands = Commands()
 
 
-@command("ficha importar", "Cria ou atualiza várias fichas a partir de um arquivo")
+@commands.command("ficha importar", "Cria ou atualiza várias fichas a partir de um arquivo")
 async def import_sheets(
-    call: Call, arquivo: Annotated[Upload, Option("CSV, XLSX ou JSON, de até 1 MB")]
+    context: Context, arquivo: Annotated[Upload, Option("CSV, XLSX ou JSON, de até 1 MB")]
 ) -> Card:
     from bot.sheets import importing, reading
 
+    forms = context.registry.forms
     if arquivo.size > MAX_FILE:
         raise Refusal("O arquivo passa do limite de 1 MB. Divida as fichas em dois ou mais.")
-    with call.workers.slot("importação", call.caller.id):
-        rows = await asyncio.to_thread(reading.read, await arquivo.read())
-    async with call.changing_server() as tx:
-        owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+    with context.slots.take("importação", context.caller.id):
+        rows = await asyncio.to_thread(reading.read, await arquivo.read(), forms.columns)
+    async with context.changing_server() as tx:
+        owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         # A fight that closes meanwhile also writes to sheets, and takes only these row locks.
         owned = await sheets.for_update(tx, [each.id for each in owned])
-        done = await asyncio.to_thread(importing.plan, rows, owned)
+        done = await asyncio.to_thread(importing.plan, forms, rows, owned)
         require_room(owned, len(done.new))
-        await sheets.add(tx, call.request.guild_id, call.caller.id, done.new)
+        await sheets.add(tx, context.request.guild_id, context.caller.id, done.new)
         for sheet_id, changed in done.changed.items():
             await sheets.save(tx, sheet_id, changed.name, changed.sheet)
     groups = {
@@ -53,13 +54,17 @@ async def import_sheets(
     return Card("\n".join(lines), "Importação concluída", tone="good", private=True)
 
 
-@command("ficha exportar", "Baixa as suas fichas; se não há nenhuma, um modelo em branco")
+@commands.command("ficha exportar", "Baixa as suas fichas; se não há nenhuma, um modelo em branco")
 async def export_sheets(
-    call: Call, formato: Annotated[str, Option("Formato (padrão: CSV)", FORMATS)] = "csv"
+    context: Context, formato: Annotated[str, Option("Formato (padrão: CSV)", FORMATS)] = "csv"
 ) -> Card:
     from bot.sheets.exporting import export
 
-    owned = await lookup.own_sheets(call)
+    owned = await context.own_sheets()
     what = count(len(owned), "ficha") if owned else "Um modelo em branco"
     lead = f"📄 {what}. Depois de editar, envie com `/ficha importar`."
-    return Card(lead=lead, files=await asyncio.to_thread(export, owned, formato), private=True)
+    return Card(
+        lead=lead,
+        files=await asyncio.to_thread(export, context.registry.forms, owned, formato),
+        private=True,
+    )

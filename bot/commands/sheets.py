@@ -1,40 +1,47 @@
 """A person's sheets in a server. Every answer is private, since a sheet may be a hidden NPC's."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Annotated, Any
+from typing import Annotated
 
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option, as_options
 from bot.commands import lookup
 from bot.commands.suggestions import SheetName, sheet_names
-from bot.core.call import Call
-from bot.core.options import Option
-from bot.core.registry import command
-from bot.sheets.form import MAX_SHEETS, Values
-from bot.sheets.forms import FORMS
+from bot.sheets.form import MAX_SHEETS, AnyForm, Values
 from bot.storage import sheets
 from bot.storage.sheets import NamedSheet, StoredSheet
 from bot.views.card import Card, Link, page_buttons
 from bot.views.markup import bold, count
+from rules.move import Value
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
-from rules.systems import SYSTEMS
+from rules.system import AnySystem
+from rules.systems import TITLES
 
 PAGE = 25
 NAME = Option("Nome do personagem", name="nome", required=True)
-SHARED = set.intersection(*(set(form.options) for form in FORMS.values()))
-# Bounds differ between systems, so they are checked once the sheet is known.
-EDITED = {
-    name: replace(option, bounds=None, help=name.title() if name in SHARED else option.help)
-    for form in FORMS.values()
-    for name, option in form.options.items()
-    if name not in form.not_edited
-}
+commands = Commands(groups={"ficha": "Suas fichas neste servidor", "ficha criar": "Cria uma ficha"})
 
 
-def _card(lead: str, system: str, name: str, sheet: Any) -> Card:
-    title = f"{name} · {SYSTEMS[system].title}"
-    return Card(FORMS[system].show(sheet), title, lead, tone="good", private=True)
+def edited_options(forms: Sequence[AnyForm]) -> list[Option]:
+    """Bounds differ between games, so they are checked once the sheet is known."""
+    fields = [
+        f for form in forms for name, f in form.options.items() if name not in form.not_edited
+    ]
+    uses = Counter(field.name for field in fields)
+    return as_options(
+        replace(field, bounds=None, help=field.name.title() if uses[field.name] > 1 else field.help)
+        for field in fields
+    )
+
+
+def _card(context: Context, lead: str, system: str, name: str, sheet: object) -> Card:
+    body = context.registry.forms[system].show(sheet)
+    return Card(body, f"{name} · {TITLES[system]}", lead, tone="good", private=True)
 
 
 def require_room(owned: list[StoredSheet], more: int) -> None:
@@ -50,40 +57,43 @@ def _require_free(owned: list[StoredSheet], system: str, name: str) -> None:
         raise Refusal(f"Você já tem uma ficha chamada {name}. Para mudá-la, use /ficha editar.")
 
 
-async def create(system: str, call: Call, nome: str, **values: Any) -> Card:
+async def create(system: str, context: Context, nome: str, **values: Value) -> Card:
     name = clean_name(nome)
-    sheet = FORMS[system].build(values)
-    async with call.changing_server() as tx:
-        owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+    sheet = context.registry.forms[system].build(values)
+    async with context.changing_server() as tx:
+        owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         _require_free(owned, system, name)
         require_room(owned, 1)
         await sheets.add(
-            tx, call.request.guild_id, call.caller.id, [NamedSheet(system, name, sheet)]
+            tx, context.request.guild_id, context.caller.id, [NamedSheet(system, name, sheet)]
         )
-    return _card("✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", system, name, sheet)
+    return _card(
+        context, "✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", system, name, sheet
+    )
 
 
-for _key, _form in FORMS.items():
-    _help = f"Cria uma ficha de {SYSTEMS[_key].title}"
-    command(f"ficha criar {_key}", _help, [NAME, *_form.options.values()])(partial(create, _key))
+def declare_creation(commands: Commands, system: AnySystem, form: AnyForm) -> None:
+    help = f"Cria uma ficha de {system.title}"
+    options = [NAME, *as_options(form.options.values())]
+    commands.command(f"ficha criar {system.key}", help, options)(partial(create, system.key))
 
 
 async def change_sheet(
-    call: Call,
+    context: Context,
     typed: str | None,
     system: str | None,
-    change: Callable[[StoredSheet], Any],
+    change: Callable[[StoredSheet], object],
     new_name: str | None = None,
 ) -> Card:
-    async with call.changing_server() as tx:
-        owned = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+    async with context.changing_server() as tx:
+        owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         [stored] = await sheets.for_update(tx, [lookup.sheet(owned, typed, system).id])
         name = clean_name(new_name or stored.name)
         sheet = change(stored)
         _require_free([each for each in owned if each.id != stored.id], stored.system, name)
         await sheets.save(tx, stored.id, name, sheet)
     lead = "✅ Ficha salva. Combates em que ela já entrou seguem com a cópia antiga."
-    return _card(lead, stored.system, name, sheet)
+    return _card(context, lead, stored.system, name, sheet)
 
 
 def with_part(parts: list[Values], name: str, values: Values, *, remove: bool) -> list[Values]:
@@ -96,61 +106,67 @@ def with_part(parts: list[Values], name: str, values: Values, *, remove: bool) -
     return parts[:place] + ([] if remove else [parts[place] | values]) + parts[place + 1 :]
 
 
-@command("ficha editar", "Muda valores de uma ficha sua", EDITED.values())
+@commands.command("ficha editar", "Muda valores de uma ficha sua")
 async def edit(
-    call: Call,
+    context: Context,
     nome: SheetName = None,
     novo_nome: Annotated[str | None, Option("Outro nome para a ficha")] = None,
-    **values: Any,
+    **values: Value,
 ) -> Card:
-    def change(stored: StoredSheet) -> Any:
-        form = FORMS[stored.system]
+    def change(stored: StoredSheet) -> object:
+        form = context.registry.forms[stored.system]
         if foreign := [name for name in values if name not in form.options]:
-            raise Refusal(f"Fichas de {SYSTEMS[stored.system].title} não têm {foreign[0]}.")
+            raise Refusal(f"Fichas de {TITLES[stored.system]} não têm {foreign[0]}.")
         checked = {name: form.options[name].read(value) for name, value in values.items()}
         return form.build(form.values(stored.sheet) | checked)
 
     if not values and novo_nome is None:
         raise Refusal("Diga o que muda, por exemplo: /ficha editar ataque:5.")
-    return await change_sheet(call, nome, None, change, novo_nome)
+    return await change_sheet(context, nome, None, change, novo_nome)
 
 
-@command("ficha ver", "Mostra uma ficha sua")
-async def show(call: Call, nome: SheetName = None) -> Card:
-    stored = lookup.sheet(await lookup.own_sheets(call), nome)
-    return _card("", stored.system, stored.name, stored.sheet)
+@commands.command("ficha ver", "Mostra uma ficha sua")
+async def show(context: Context, nome: SheetName = None) -> Card:
+    stored = lookup.sheet(await context.own_sheets(), nome)
+    return _card(context, "", stored.system, stored.name, stored.sheet)
 
 
-@command("ficha listar", "Lista as suas fichas neste servidor")
-async def list_sheets(call: Call, pagina: Annotated[int, Option("Qual página")] = 1) -> Card:
-    owned = await lookup.own_sheets(call)
+@commands.command("ficha listar", "Lista as suas fichas neste servidor")
+async def list_sheets(context: Context, pagina: Annotated[int, Option("Qual página")] = 1) -> Card:
+    owned = await context.own_sheets()
     if not owned:
         return Card(lead="Você ainda não tem fichas aqui. Comece por `/ficha criar`.", private=True)
     pages = -(-len(owned) // PAGE)
     page = min(max(pagina, 1), pages)
     lines = (
-        f"{bold(each.name)} · {SYSTEMS[each.system].title}{' · em uso' if each.in_use else ''}"
+        f"{bold(each.name)} · {TITLES[each.system]}{' · em uso' if each.in_use else ''}"
         for each in owned[(page - 1) * PAGE : page * PAGE]
     )
     title = count(len(owned), "ficha")
     if pages > 1:
         title += f", página {page} de {pages}"
     rows = page_buttons(Link("ficha listar"), page, pages)
-    return Card("\n".join(lines), title, rows=rows, private=True, replaces=bool(call.request.link))
+    return Card(
+        "\n".join(lines), title, rows=rows, private=True, replaces=bool(context.request.link)
+    )
 
 
-@command("ficha usar", "Escolhe a ficha que vale quando você não diz qual")
-async def use(call: Call, nome: Annotated[str, Option("Qual ficha", suggest=sheet_names)]) -> Card:
-    async with call.changing_server() as tx:
-        stored = lookup.sheet(await sheets.owned(tx, call.request.guild_id, call.caller.id), nome)
-        await sheets.use(tx, call.request.guild_id, stored)
-    title = SYSTEMS[stored.system].title
+@commands.command("ficha usar", "Escolhe a ficha que vale quando você não diz qual")
+async def use(
+    context: Context, nome: Annotated[str, Option("Qual ficha", suggest=sheet_names)]
+) -> Card:
+    async with context.changing_server() as tx:
+        stored = lookup.sheet(
+            await sheets.owned(tx, context.request.guild_id, context.caller.id), nome
+        )
+        await sheets.use(tx, context.request.guild_id, stored)
+    title = TITLES[stored.system]
     return Card(lead=f"✅ {bold(stored.name)} é agora a sua ficha de {title}.", private=True)
 
 
-@command("ficha apagar", "Apaga uma ficha sua, ou todas; você recebe uma cópia")
+@commands.command("ficha apagar", "Apaga uma ficha sua, ou todas; você recebe uma cópia")
 async def erase(
-    call: Call,
+    context: Context,
     nome: Annotated[str | None, Option("O nome inteiro da ficha", suggest=sheet_names)] = None,
     todas: Annotated[bool, Option("Apagar todas as suas fichas neste servidor?")] = False,
 ) -> Card:
@@ -158,13 +174,13 @@ async def erase(
 
     if (nome is None) != todas:
         raise Refusal("Diga o nome da ficha, ou então marque todas.")
-    async with call.changing_server() as tx:
-        doomed = await sheets.owned(tx, call.request.guild_id, call.caller.id)
+    async with context.changing_server() as tx:
+        doomed = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         if nome is not None or not doomed:
             doomed = [lookup.sheet(doomed, nome)]
             if not fold(nome or "").startswith(fold(doomed[0].name)):
                 raise Refusal(f"Para apagar {doomed[0].name}, escreva o nome inteiro.")
-        copies = export(doomed, "json")
+        copies = export(context.registry.forms, doomed, "json")
         await sheets.remove(tx, [each.id for each in doomed])
     what = count(len(doomed), "ficha") if todas else bold(doomed[0].name)
     lead = f"🗑️ Apaguei {what}. Se foi engano, envie esta cópia a `/ficha importar`."

@@ -1,13 +1,14 @@
-"""Autocomplete, and the options that many commands share. Only public names are offered."""
+"""Autocomplete, and the options that many commands share. It offers only what the asker may see."""
 
 from collections.abc import Callable, Iterable
-from typing import Annotated, Any
+from typing import Annotated
 
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.options import Option, Suggest
 from bot.commands import lookup
-from bot.core.call import Call
-from bot.core.options import Option, Suggest
-from rules.fight import AnyFight
+from rules.fight import AnyFight, C, F, Fight
 from rules.names import fold
+from rules.secrecy import Sight
 
 
 def matching(names: Iterable[str], typed: str) -> list[str]:
@@ -23,53 +24,59 @@ def matching(names: Iterable[str], typed: str) -> list[str]:
 
 
 def among(*names: str) -> Suggest:
-    async def suggest(call: Call, typed: str) -> list[str]:
+    async def suggest(inquiry: Inquiry, typed: str) -> list[str]:
         return matching(names, typed)
 
     return suggest
 
 
-def from_fight(names: Callable[[Any, Call], Iterable[str]], system: str | None = None) -> Suggest:
-    async def suggest(call: Call, typed: str) -> list[str]:
-        fight = (await call.fight()).fight
-        return matching(names(fight, call), typed) if system in (None, fight.system) else []
+def from_fight(names: Callable[[F, Inquiry], Iterable[str]], system: str | None = None) -> Suggest:
+    async def suggest(inquiry: Inquiry, typed: str) -> list[str]:
+        record = await inquiry.fight()
+        fight = Sight.of(record.system, record.fight, inquiry.caller.id).fight
+        return matching(names(fight, inquiry), typed) if system in (None, fight.system) else []
 
     return suggest
 
 
-def controlled(fight: AnyFight, call: Call) -> list[Any]:
+def filled(inquiry: Inquiry, option: str) -> str | None:
+    """Another option of the command that is being typed."""
+    return str(inquiry.request.options.get(option, "")) or None
+
+
+def controlled(fight: Fight[C], inquiry: Inquiry) -> list[C]:
     """Those whose sheets the caller may know, narrowed to `como` if that is filled in."""
-    person = call.caller.id
-    if como := call.request.options.get("como"):
+    person = inquiry.caller.id
+    if como := filled(inquiry, "como"):
         return lookup.acting(fight, person, como)
     return [c for c in fight.standing if c.owner == person or person in fight.narrators]
 
 
-def _everybody(fight: AnyFight, call: Call) -> list[str]:
+def _everybody(fight: AnyFight, inquiry: Inquiry) -> list[str]:
     return [c.name for c in sorted(fight.present, key=lambda c: c.down)]
 
 
-def _targets(fight: AnyFight, call: Call) -> list[str]:
-    own_sides = {c.side for c in fight.present if c.owner == call.caller.id}
+def _targets(fight: AnyFight, inquiry: Inquiry) -> list[str]:
+    own_sides = {c.side for c in fight.present if c.owner == inquiry.caller.id}
     return [c.name for c in sorted(fight.standing, key=lambda c: c.side in own_sides)]
 
 
-def _mine(fight: AnyFight, call: Call) -> list[str]:
-    own = [c.name for c in fight.standing if c.owner == call.caller.id]
-    others = [c.name for c in fight.standing if call.caller.id in fight.narrators]
+def _mine(fight: AnyFight, inquiry: Inquiry) -> list[str]:
+    own = [c.name for c in fight.standing if c.owner == inquiry.caller.id]
+    others = [c.name for c in fight.standing if inquiry.caller.id in fight.narrators]
     numbered = (name.rpartition(" ") for name in own)
     groups = [f"{stem}*" for stem, _, last in numbered if stem and last.isdigit()]
     everybody = ["todos"] if len(own) > 1 else []
     return groups + own + everybody + others
 
 
-async def sheet_names(call: Call, typed: str) -> list[str]:
-    return matching((each.name for each in lookup.labelled(await lookup.own_sheets(call))), typed)
+async def sheet_names(inquiry: Inquiry, typed: str) -> list[str]:
+    return matching((each.name for each in lookup.labelled(await inquiry.own_sheets())), typed)
 
 
-async def sheets_for_fight(call: Call, typed: str) -> list[str]:
-    system = (await call.fight()).fight.system
-    return matching((s.name for s in await lookup.own_sheets(call) if s.system == system), typed)
+async def sheets_for_fight(inquiry: Inquiry, typed: str) -> list[str]:
+    system = (await inquiry.fight()).fight.system
+    return matching((s.name for s in await inquiry.own_sheets() if s.system == system), typed)
 
 
 ANYBODY = from_fight(_everybody)

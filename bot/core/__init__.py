@@ -1,1 +1,1 @@
-"""What the adapters share: requests, the write path and the background work."""
+"""Where the first release had `App`, `Request` and `Caller`. These paths are public."""

@@ -9,12 +9,13 @@ from typing import Any
 
 import discord
 
-from bot.core.app import App, refusal
-from bot.core.background import Background
-from bot.core.outlet import Undelivered
-from bot.core.panels import Panels
+from bot.app import App, refusal
+from bot.delivery.background import Background
+from bot.delivery.channels import Undelivered
+from bot.delivery.panels import Panels
+from bot.discord_ui import internals
+from bot.discord_ui.channels import DiscordChannels, reporting
 from bot.discord_ui.incoming import focused_option, request_of
-from bot.discord_ui.outlet import DiscordOutlet, reporting
 from bot.discord_ui.reply import Reply
 from bot.discord_ui.tree import command_tree
 from bot.storage import pending
@@ -41,7 +42,7 @@ def login_delay(total: int, remaining: int, reset_in: float) -> float:
 
 class Client(discord.AutoShardedClient):
     def __init__(self, app: App, territory: Territory) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+        internals.silence_voice_warnings()
         shards: Any = {
             "shard_count": territory.shard_count,
             "shard_ids": [*territory.shard_ids] or None,
@@ -54,9 +55,9 @@ class Client(discord.AutoShardedClient):
             **shards,
         )
         self.app = app
-        self.outlet = DiscordOutlet(self)
+        self.channels = DiscordChannels(self)
         self.background = Background(
-            app.journal, territory, self.outlet, Panels(app.journal, self.outlet)
+            app.journal, territory, self.channels, Panels(app.journal, self.channels)
         )
         self.stopping = False
         self.answering: set[int] = set()
@@ -64,17 +65,14 @@ class Client(discord.AutoShardedClient):
         self._connected: set[int] = set()
 
     async def setup_hook(self) -> None:
-        tree: Any = command_tree()
-        await self.http.bulk_upsert_global_commands(self.application_id or 0, tree)
+        await internals.sync_commands(self, command_tree(self.app.registry))
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        _, _, logins = await self.http.get_bot_gateway()
-        delay = login_delay(logins["total"], logins["remaining"], logins["reset_after"] / 1000)
+        logins = await internals.logins(self)
+        delay = login_delay(logins.total, logins.remaining, logins.reset_in)
         if delay:
-            log.warning("Restam %s conexões hoje; espero %.0f s.", logins["remaining"], delay)
-        await asyncio.sleep(
-            max(delay, 0 if initial else IDENTIFY_EVERY / logins["max_concurrency"])
-        )
+            log.warning("Restam %s conexões hoje; espero %.0f s.", logins.remaining, delay)
+        await asyncio.sleep(max(delay, 0 if initial else IDENTIFY_EVERY / logins.at_once))
 
     def is_online(self) -> bool:
         return len(self._connected) >= len(self.shard_ids or range(self.shard_count or 1))
@@ -130,11 +128,11 @@ class Client(discord.AutoShardedClient):
             card = await self.app.handle(replace(request_of(interaction), progress=reply.progress))
         except Refusal as reason:
             card = refusal(str(reason))
-        courier = self.background.courier
+        announcer = self.background.announcer
         delivered = False
         key = EntryKey(*card.entry) if card and card.entry else None
         if key:
-            courier.replying.add(key)
+            announcer.replying.add(key)
         try:
             await reply.send(card)
             delivered = True
@@ -143,8 +141,8 @@ class Client(discord.AutoShardedClient):
                 await self._say_in_channel(interaction, card)
         finally:
             if key:
-                courier.replied(key, delivered=delivered)
+                announcer.replied(key, delivered=delivered)
 
     async def _say_in_channel(self, interaction: discord.Interaction, card: Card) -> None:
         with suppress(Undelivered):
-            await self.outlet.send(interaction.channel_id or 0, card, str(interaction.id))
+            await self.channels.send(interaction.channel_id or 0, card, str(interaction.id))

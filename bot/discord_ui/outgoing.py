@@ -4,10 +4,10 @@ import asyncio
 import io
 import logging
 from collections.abc import Sequence
-from typing import Any
 
 import discord
 
+from bot.discord_ui.internals import Json
 from bot.views.card import Card, File, Form, Menu, Row
 from bot.views.markup import clip, escape, plain
 from rules.names import size
@@ -30,7 +30,7 @@ CONTINUES = "\n-# Não coube tudo: o texto inteiro está no arquivo anexo."
 log = logging.getLogger(__name__)
 
 
-async def message(card: Card) -> dict[str, Any]:
+async def message(card: Card) -> Json:
     """Keyword arguments for sending."""
     lead = card.lead
     body = card.body
@@ -62,7 +62,7 @@ async def message(card: Card) -> dict[str, Any]:
     }
 
 
-def as_edit(sending: dict[str, Any]) -> dict[str, Any]:
+def as_edit(sending: Json) -> Json:
     return {("attachments" if key == "files" else key): value for key, value in sending.items()}
 
 
@@ -89,7 +89,8 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
     for number, row in enumerate(rows):
         if isinstance(row, Menu):
             options = [
-                discord.SelectOption(label=clip(text, CHOICE), value=v) for text, v in row.choices
+                discord.SelectOption(label=clip(choice.label, CHOICE), value=choice.value)
+                for choice in row.choices
             ]
             # Two menus may share a link when the choices are too many for one.
             code = f"{row.link.code}:{number}"

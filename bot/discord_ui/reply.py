@@ -2,13 +2,13 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Any
 
 import discord
 
-from bot.core.outlet import Undelivered
+from bot.delivery.channels import Undelivered
 from bot.discord_ui import outgoing
-from bot.discord_ui.outlet import reporting
+from bot.discord_ui.channels import reporting
+from bot.discord_ui.internals import Json
 from bot.views.card import Card
 
 DEFER_AFTER = 1.5
@@ -59,7 +59,7 @@ class Reply:
             else:
                 raise Undelivered("temporary")
 
-    async def _at_once(self, card: Card | None, sending: dict[str, Any]) -> None:
+    async def _at_once(self, card: Card | None, sending: Json) -> None:
         response = self.interaction.response
         if card is None:
             return
@@ -70,7 +70,7 @@ class Reply:
         else:
             await response.send_message(ephemeral=card.private, **sending)
 
-    async def _after_deferring(self, card: Card | None, sending: dict[str, Any]) -> None:
+    async def _after_deferring(self, card: Card | None, sending: Json) -> None:
         interaction = self.interaction
         if card and card.form:
             late = "⚠️ Demorei demais para abrir o formulário. Tente de novo."

@@ -9,10 +9,10 @@ from contextlib import suppress
 
 import discord
 
-from bot.core.app import App
+from bot.app import App
+from bot.discord_ui.channels import FAILURES
 from bot.discord_ui.client import Client
-from bot.discord_ui.outlet import FAILURES
-from bot.problem import HostProblem
+from bot.host_error import HostError
 from bot.settings import GET_A_TOKEN
 from bot.storage.database import Unavailable
 from bot.storage.pending import Territory
@@ -58,11 +58,11 @@ async def _connect(client: Client, token: str) -> None:
     try:
         await client.start(token)
     except discord.LoginFailure:
-        raise HostProblem(
+        raise HostError(
             f"O Discord recusou o DISCORD_TOKEN: gere outro em {GET_A_TOKEN} (Bot, Reset Token)."
         ) from None
     except (*FAILURES, discord.ConnectionClosed, discord.GatewayNotFound) as error:
-        raise HostProblem(f"Não consegui me conectar ao Discord ({error}).") from None
+        raise HostError(f"Não consegui me conectar ao Discord ({error}).") from None
 
 
 async def _drain(client: Client) -> None:
@@ -74,5 +74,5 @@ async def _drain(client: Client) -> None:
             await client.background.finish()
     with suppress(TimeoutError, Unavailable):
         async with asyncio.timeout(WRAP_UP_IN):
-            await client.background.courier.flush()
-            await client.background.timekeeper.note_presence(online=False)
+            await client.background.announcer.flush()
+            await client.background.deadlines.note_presence(online=False)

@@ -1,15 +1,13 @@
 """The command table, as the tree of slash commands that Discord is sent."""
 
-from typing import Any
-
 from discord import AppCommandOptionType as Type
 
-from bot.core.options import Option
-from bot.core.registry import COMMANDS
-from bot.core.request import PersonId, RoleId, Upload
+from bot.commanding.options import Option
+from bot.commanding.registry import Registry
+from bot.commanding.request import PersonId, RoleId, Upload
+from bot.discord_ui.internals import Json
 
-Json = dict[str, Any]
-TYPES = {
+TYPES: dict[object, Type] = {
     str: Type.string,
     int: Type.integer,
     bool: Type.boolean,
@@ -17,25 +15,17 @@ TYPES = {
     RoleId: Type.role,
     Upload: Type.attachment,
 }
-GROUPS = {
-    "combate": "Abrir, conduzir e encerrar combates",
-    "ficha": "Suas fichas neste servidor",
-    "ficha criar": "Cria uma ficha",
-    "regras": "Regras da casa",
-    "servidor": "Os dados que o bot guarda deste servidor",
-    "tabuleiro": "Crônicas: o tabuleiro",
-}
 IN_SERVERS_ONLY = {"type": 1, "contexts": [0], "integration_types": [0]}
 
 
-def command_tree() -> list[Json]:
+def command_tree(registry: Registry) -> list[Json]:
     roots: list[Json] = []
-    for command in (each for each in COMMANDS.values() if each.typed):
+    for command in (each for each in registry.commands.values() if each.typed):
         *groups, leaf = words = command.name.split()
         level = roots
         for depth, word in enumerate(groups, 1):
             if not any(node["name"] == word for node in level):
-                help = GROUPS[" ".join(words[:depth])]
+                help = registry.groups[" ".join(words[:depth])]
                 level.append(_node(word, help, Type.subcommand_group, []))
             level = next(node for node in level if node["name"] == word)["options"]
         options = sorted(command.options.values(), key=lambda option: not option.required)

@@ -5,29 +5,26 @@ import io
 import json
 import re
 from collections.abc import Callable, Sequence
-from typing import Any
+from functools import partial
 
 from openpyxl import Workbook
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
-from bot.core.option_line import write_line
-from bot.sheets.form import MAX_FILE, Values
-from bot.sheets.forms import COLUMNS, FORMS
+from bot.inputs.option_line import write_line
+from bot.sheets.form import MAX_FILE, Forms, Values
 from bot.sheets.reading import FORMULA
 from bot.storage.sheets import StoredSheet
 from bot.views.card import File
 
 
-def values(stored: StoredSheet) -> Values:
-    return {"sistema": stored.system, "nome": stored.name} | FORMS[stored.system].values(
-        stored.sheet
-    )
-
-
-def export(sheets: Sequence[StoredSheet], kind: str) -> list[File]:
+def export(forms: Forms, sheets: Sequence[StoredSheet], kind: str) -> list[File]:
     """In as many files as it takes for each to be under the limit for importing."""
-    parts = _split([values(stored) for stored in sheets], WRITERS[kind])
+    rows = [
+        {"sistema": stored.system, "nome": stored.name} | forms[stored.system].values(stored.sheet)
+        for stored in sheets
+    ]
+    parts = _split(rows, partial(WRITERS[kind], forms))
     if len(parts) == 1:
         return [File(f"fichas.{kind}", parts[0])]
     return [File(f"fichas-{number}.{kind}", part) for number, part in enumerate(parts, 1)]
@@ -41,7 +38,7 @@ def _split(rows: list[Values], write: Callable[[list[Values]], bytes]) -> list[b
     )
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "sim" if value else "não"
     if isinstance(value, list):
@@ -49,31 +46,31 @@ def _cell(value: Any) -> Any:
     return value
 
 
-def _table(rows: list[Values]) -> list[list[Any]]:
-    forms = [FORMS[system] for system in {row["sistema"] for row in rows} or FORMS]
-    used = {"sistema", "nome"}.union(*([*form.columns, form.parts] for form in forms))
-    header = [column for column in COLUMNS if column in used]
+def _table(forms: Forms, rows: list[Values]) -> list[Sequence[object]]:
+    in_use = [forms[system] for system in {row["sistema"] for row in rows} or forms]
+    used = {"sistema", "nome"}.union(*([*form.columns, form.parts] for form in in_use))
+    header = [column for column in forms.columns if column in used]
     return [header, *([_cell(row.get(column)) for column in header] for row in rows)]
 
 
-def _csv(rows: list[Values]) -> bytes:
+def _csv(forms: Forms, rows: list[Values]) -> bytes:
     """As Brazilian Excel opens it: semicolons, and a mark that says UTF-8."""
     text = io.StringIO()
     csv.writer(text, delimiter=";").writerows(
         [f"'{cell}" if re.match(FORMULA, str(cell)) else cell for cell in row]
-        for row in _table(rows)
+        for row in _table(forms, rows)
     )
     return text.getvalue().encode("utf-8-sig")
 
 
-def _xlsx(rows: list[Values]) -> bytes:
+def _xlsx(forms: Forms, rows: list[Values]) -> bytes:
     book = Workbook()
     buffer = io.BytesIO()
     tab = book.worksheets[0]
     tab.title = "Fichas"
     tab.freeze_panes = "C2"
-    for row in _table(rows):
-        tab.append(row)
+    for row in _table(forms, rows):
+        tab.append(list(row))
     for cell in (cell for row in tab.iter_rows() for cell in row):
         if cell.data_type in ("f", "e"):
             cell.data_type = "s"
@@ -85,9 +82,9 @@ def _xlsx(rows: list[Values]) -> bytes:
     return buffer.getvalue()
 
 
-def _json(rows: list[Values]) -> bytes:
+def _json(forms: Forms, rows: list[Values]) -> bytes:
     template = [
-        {"sistema": key, "nome": ""} | form.values(form.build({})) for key, form in FORMS.items()
+        {"sistema": key, "nome": ""} | form.values(form.build({})) for key, form in forms.items()
     ]
     return json.dumps(
         {"versao": 1, "fichas": rows or template}, ensure_ascii=False, indent=1

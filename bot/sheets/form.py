@@ -3,8 +3,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
-from bot.core.options import Option
-from rules.names import fold, listing, shorten
+from bot.inputs.field import Field
+from rules.names import N, fold, listing, shorten
 from rules.refusal import Refusal
 
 S = TypeVar("S")
@@ -14,20 +14,20 @@ MAX_PARTS = 25
 MAX_FILE = 1 << 20
 
 
-def table(**options: Option) -> dict[str, Option]:
+def table(**options: Field) -> dict[str, Field]:
     return {name: replace(option, name=name) for name, option in options.items()}
 
 
-def whole(help: str, low: int, high: int) -> Option:
-    return Option(help, bounds=(low, high), kind=int)
+def whole(help: str, low: int, high: int) -> Field:
+    return Field(help, bounds=(low, high), kind=int)
 
 
-def flag(help: str) -> Option:
-    return Option(help, kind=bool)
+def flag(help: str) -> Field:
+    return Field(help, kind=bool)
 
 
-def checked(help: str, check: Callable[[str], object]) -> Option:
-    return Option(help, check=check)
+def checked(help: str, check: Callable[[str], object]) -> Field:
+    return Field(help, check=check)
 
 
 def split(typed: str) -> list[str]:
@@ -47,14 +47,14 @@ def pick(typed: str, allowed: Iterable[str]) -> tuple[str, ...]:
 class SheetForm(ABC, Generic[S]):
     """One system's sheet, to and from values. A value left out takes its default."""
 
-    options: ClassVar[Mapping[str, Option]]
+    options: ClassVar[Mapping[str, Field]]
     not_edited: ClassVar[tuple[str, ...]] = ()  # these change through the parts' command
-    file_only: ClassVar[Mapping[str, Option]] = {}
+    file_only: ClassVar[Mapping[str, Field]] = {}
     parts: ClassVar[str]  # the column that lists powers or weapons
-    part_options: ClassVar[Mapping[str, Option]]
+    part_options: ClassVar[Mapping[str, Field]]
 
     @property
-    def columns(self) -> dict[str, Option]:
+    def columns(self) -> dict[str, Field]:
         return {**self.options, **self.file_only}
 
     @abstractmethod
@@ -68,7 +68,19 @@ class SheetForm(ABC, Generic[S]):
         """Markup."""
 
 
-def distinct(parts: list[Any], what: str) -> tuple[Any, ...]:
+AnyForm = SheetForm[Any]
+
+
+class Forms(dict[str, AnyForm]):
+    """Each game's form, by the game's key."""
+
+    @property
+    def columns(self) -> list[str]:
+        of_games = (name for form in self.values() for name in (*form.columns, form.parts))
+        return ["sistema", "nome", *dict.fromkeys(of_games)]
+
+
+def distinct(parts: list[N], what: str) -> tuple[N, ...]:
     if len(parts) > MAX_PARTS:
         raise Refusal(f"Uma ficha tem no máximo {MAX_PARTS} {what}.")
     if len({fold(part.name) for part in parts}) < len(parts):

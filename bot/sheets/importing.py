@@ -1,20 +1,20 @@
 """Rows into sheets: all of them, or a list of every fault with its row and column."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
-from bot.core.option_line import read_line
-from bot.core.options import Option
-from bot.sheets.form import SheetForm, Values
-from bot.sheets.forms import FORMS
+from bot.inputs.field import Field
+from bot.inputs.option_line import read_line
+from bot.sheets.form import AnyForm, Forms, Values
 from bot.sheets.reading import Pairs, Reading, Source, Uncalculated, column_name
 from bot.storage.sheets import NamedSheet, StoredSheet
+from rules.move import Value
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 from rules.systems import SYSTEMS, TITLES
 
-SYSTEM = Option("", TITLES, name="sistema")
-NAME = Option("", check=clean_name, name="nome")
+SYSTEM = Field("", TITLES, name="sistema")
+NAME = Field("", check=clean_name, name="nome")
 MOST_FAULTS = 15
 
 
@@ -35,7 +35,7 @@ class Import:
     ignored: dict[str, None] = field(default_factory=dict)
 
 
-def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
+def plan(forms: Forms, reading: Reading, existing: list[StoredSheet]) -> Import:
     """A sheet that exists keeps whatever the file has no column for."""
     result = Import(ignored=dict(reading.ignored))
     faults = list[str]()
@@ -43,11 +43,11 @@ def plan(reading: Reading, existing: list[StoredSheet]) -> Import:
     seen: dict[tuple[str, str], str] = {}
     for source in reading.rows:
         row = _Row(source, faults)
-        system = row.system()
+        system = row.system(forms)
         name = row.name()
         if not system:
             continue
-        form = FORMS[system]
+        form = forms[system]
         key = (system, fold(name or ""))
         old = stored.get(key)
         sheet = row.sheet(form, form.values(old.sheet) if old else {})
@@ -80,7 +80,7 @@ class _Row:
     def fault(self, column: str, cause: object) -> None:
         self.faults.append(f"• {self.place[0].upper()}{self.place[1:]}, coluna {column}: {cause}")
 
-    def cell(self, option: Option) -> Any:
+    def cell(self, option: Field) -> Value | None:
         try:
             return _value(option, self.cells[option.name])
         except Refusal as cause:
@@ -90,27 +90,26 @@ class _Row:
     def name(self) -> str | None:
         if "nome" not in self.filled:
             self.fault("nome", "falta o nome.")
-        elif fold(name := self.cell(NAME) or "") == "total":
+        elif fold(name := str(self.cell(NAME) or "")) == "total":
             self.fault("nome", "parece uma linha de soma, e não uma ficha. Apague-a.")
         elif name:
             return clean_name(name)
         return None
 
-    def system(self) -> str | None:
+    def system(self, forms: Forms) -> str | None:
         if "sistema" in self.filled:
-            system: str | None = self.cell(SYSTEM)
-            return system
+            return str(self.cell(SYSTEM) or "") or None
         for columns in self.filled, set(self.cells):
-            fitting = [key for key, form in FORMS.items() if columns <= _columns_of(form)]
+            fitting = [key for key, form in forms.items() if columns <= _columns_of(form)]
             if len(fitting) == 1:
                 return fitting[0]
-        self.fault("sistema", f"as colunas não bastam para saber. Escreva {listing(FORMS, 'ou')}.")
+        self.fault("sistema", f"as colunas não bastam para saber. Escreva {listing(forms, 'ou')}.")
         return None
 
-    def foreign(self, form: SheetForm[Any]) -> list[str]:
+    def foreign(self, form: AnyForm) -> list[str]:
         return sorted(self.filled - _columns_of(form))
 
-    def sheet(self, form: SheetForm[Any], kept: Values) -> Any:
+    def sheet(self, form: AnyForm, kept: Values) -> object:
         before = len(self.faults)
         values = {name: value for name, value in kept.items() if name not in self.cells}
         values |= {n: self.cell(option) for n, option in form.columns.items() if n in self.filled}
@@ -123,11 +122,11 @@ class _Row:
             return None
 
 
-def _columns_of(form: SheetForm[Any]) -> set[str]:
+def _columns_of(form: AnyForm) -> set[str]:
     return {"sistema", "nome", form.parts, *form.columns}
 
 
-def _value(option: Option, cell: Any) -> Any:
+def _value(option: Field, cell: object) -> Value:
     if isinstance(cell, Uncalculated):
         raise Refusal("a fórmula foi salva sem o resultado. Abra a planilha e salve de novo.")
     if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
@@ -137,7 +136,7 @@ def _value(option: Option, cell: Any) -> Any:
     return option.read(cell.strip() if isinstance(cell, str) else cell)
 
 
-def _parts(form: SheetForm[Any], cell: Any) -> list[Values]:
+def _parts(form: AnyForm, cell: object) -> list[Values]:
     """In a spreadsheet, one to a line and written as in the command; in JSON, a list."""
     options = {"nome": NAME, **form.part_options}
     parts = []
@@ -145,6 +144,7 @@ def _parts(form: SheetForm[Any], cell: Any) -> list[Values]:
     for each in (
         [line for line in cell.splitlines() if line.strip()] if isinstance(cell, str) else listed
     ):
+        given: Mapping[str, object]
         if isinstance(each, Pairs):
             given = {column_name(key): value for key, value in each.items if value is not None}
         else:

@@ -6,7 +6,7 @@ import json
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
@@ -16,7 +16,6 @@ from bs4 import UnicodeDammit
 from openpyxl import load_workbook
 
 from bot.sheets.form import MAX_SHEETS
-from bot.sheets.forms import COLUMNS
 from rules.names import fold, shorten
 from rules.refusal import Refusal
 
@@ -44,31 +43,32 @@ class Uncalculated:
 class Pairs:
     """A JSON object with its keys as they came, so that a repeated one is noticed."""
 
-    items: list[tuple[str, Any]]
+    items: list[tuple[str, object]]
 
 
 @dataclass
 class Source:
     place: str
-    cells: dict[str, Any]  # by column; None where it is empty
+    cells: dict[str, object]  # by column; None where it is empty
 
 
 @dataclass
 class Reading:
+    columns: Collection[str]  # those that some game knows
     rows: list[Source] = field(default_factory=list)
     ignored: dict[str, None] = field(default_factory=dict)
     cells: int = 0
 
-    def add(self, place: str, titles: Sequence[Any], cells: Sequence[Any]) -> None:
+    def add(self, place: str, titles: Sequence[object], cells: Sequence[object]) -> None:
         if len(self.rows) == MAX_SHEETS:
             raise Refusal(f"O arquivo tem mais de {MAX_SHEETS} fichas, que é o limite por pessoa.")
-        named: dict[str, Any] = {}
+        named: dict[str, object] = {}
         for number, title in enumerate(titles):
             column = column_name(title)
             cell = cells[number] if number < len(cells) else None
             if column in named:
                 raise Refusal(f"A coluna {column} aparece duas vezes. Deixe só uma.")
-            if column in COLUMNS:
+            if column in self.columns:
                 named[column] = None if _blank(cell) else cell
             elif not (_blank(title) and _blank(cell)):
                 untitled = f"{number + 1}ª coluna, sem título"
@@ -85,8 +85,8 @@ def _blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def read(data: bytes) -> Reading:
-    reading = Reading()
+def read(data: bytes, columns: Collection[str]) -> Reading:
+    reading = Reading(columns)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("Essa planilha é .xls antiga, ou tem senha. Salve como .xlsx ou .csv.")
     if data.startswith(b"PK\x03\x04"):
@@ -102,14 +102,14 @@ def read(data: bytes) -> Reading:
     return reading
 
 
-def _header_score(row: Sequence[Any]) -> int:
+def _header_score(reading: Reading, row: Sequence[object]) -> int:
     names = {column_name(cell) for cell in row[:MAX_COLUMNS] if cell}
-    return len(names.intersection(COLUMNS)) if "nome" in names else 0
+    return len(names.intersection(reading.columns)) if "nome" in names else 0
 
 
-def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "") -> bool:
+def _read_table(reading: Reading, rows: Iterable[Sequence[object]], prefix: str = "") -> bool:
     """Titles and empty rows above the header are passed over. A later header starts a new table."""
-    header: Sequence[Any] = ()
+    header: Sequence[object] = ()
     last_used = 0
     for number, row in enumerate(rows, 1):
         filled = [cell for cell in row if not _blank(cell)]
@@ -118,7 +118,7 @@ def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "
         set_apart = number > last_used + 1 or not str(filled[0]).strip("`-=_* ")
         last_used = number
         place = f"{prefix}linha {number}"
-        score = _header_score(row)
+        score = _header_score(reading, row)
         if number > MAX_ROWS or not all(map(_blank, row[MAX_COLUMNS:])):
             raise Refusal(
                 f"A tabela passa do limite de {MAX_ROWS} linhas ou {MAX_COLUMNS} colunas."
@@ -130,7 +130,7 @@ def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "
                 f"A {place} tem mais células que o cabeçalho. Se um valor contém o separador, "
                 "ponha-o entre aspas."
             )
-        elif set_apart and len(filled) == 1 and _header_score(header) > 1:
+        elif set_apart and len(filled) == 1 and _header_score(reading, header) > 1:
             raise Refusal(
                 f"A {place} só tem “{shorten(str(filled[0]), 40)}”, e pode ser uma nota ou uma "
                 "ficha. Apague-a, ou preencha mais alguma coluna."
@@ -141,12 +141,15 @@ def _read_table(reading: Reading, rows: Iterable[Sequence[Any]], prefix: str = "
 
 
 def _read_csv(reading: Reading, text: str) -> None:
-    def rows(separator: str, *, strict: bool = False) -> Any:
+    def rows(separator: str, *, strict: bool = False) -> Iterator[list[str]]:
         lines = io.StringIO(text, newline="")
         return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
     def header_score(separator: str) -> int:
-        return max(map(_header_score, islice(rows(separator), HEADER_WITHIN)), default=0)
+        return max(
+            (_header_score(reading, row) for row in islice(rows(separator), HEADER_WITHIN)),
+            default=0,
+        )
 
     try:
         reader = rows(max(";,\t|", key=header_score), strict=True)
@@ -178,7 +181,7 @@ def _read_workbook(reading: Reading, data: bytes) -> None:
         raise Refusal("Não consegui abrir a planilha. Salve de novo como .xlsx ou .csv.") from None
 
 
-def _cells(reading: Reading, shown: Any, typed: Any) -> Iterator[list[Any]]:
+def _cells(reading: Reading, shown: Any, typed: Any) -> Iterator[list[object]]:
     for tab in shown, typed:
         tab.reset_dimensions()  # the size that a file declares may be wrong, either way
     for results, formulas in zip(shown.rows, typed.values, strict=True):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlalchemy import MetaData, Table, delete, func, insert, select
 
-from bot.problem import HostProblem
+from bot.host_error import HostError
 from bot.storage import migrate, tables
 from bot.storage.database import Database, Tx, lock
 
@@ -35,9 +35,9 @@ async def safety_copy(database: Database, folder: Path, why: str) -> Path:
 
 async def backup(database: Database, target: Path) -> None:
     if target.exists():
-        raise HostProblem(f"{target} já existe. Escolha outro nome para o backup.")
+        raise HostError(f"{target} já existe. Escolha outro nome para o backup.")
     if database.file and not database.file.is_file():
-        raise HostProblem(f"Não há banco de dados em {database.file}. Confira DATABASE_URL.")
+        raise HostError(f"Não há banco de dados em {database.file}. Confira DATABASE_URL.")
     target.parent.mkdir(parents=True, exist_ok=True)
     # Its own connection, since a migration holds the usual one while it waits for this.
     async with aclosing(Database(database.url)) as source, source.transaction() as tx:
@@ -58,7 +58,7 @@ async def _dump(source: Tx, path: Path) -> None:
     await source.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
     revision = await migrate.stored_revision(source)
     if revision is None:
-        raise HostProblem("Esse banco de dados ainda está vazio. Confira DATABASE_URL.")
+        raise HostError("Esse banco de dados ainda está vazio. Confira DATABASE_URL.")
     async with aclosing(Database.in_file(path)) as copy, copy.transaction() as target:
         await migrate.upgrade(target, revision)
         schema = MetaData()
@@ -71,14 +71,14 @@ async def _dump(source: Tx, path: Path) -> None:
 async def restore(database: Database, path: Path, folder: Path, *, replace: bool) -> Path | None:
     """Returns where the data that it replaced was saved, if there was any."""
     if not path.is_file():
-        raise HostProblem(f"Não encontrei o backup {path}.")
+        raise HostError(f"Não encontrei o backup {path}.")
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch, "backup.db")  # an older backup is migrated here, not in place
         await backup(Database.in_file(path), copy)
         async with aclosing(Database.in_file(copy)) as source:
             async with source.transaction() as tx:
                 if await migrate.stored_revision(tx) is None:
-                    raise HostProblem(f"{path} não é um backup do Escaramuça.")
+                    raise HostError(f"{path} não é um backup do Escaramuça.")
             await migrate.migrate(source, None)
             await prepare(database, folder)
             return await _replace(source, database, folder, replace=replace)
@@ -94,7 +94,7 @@ async def _replace(
         kept = (tables.fights, tables.sheets, tables.servers, tables.rolls)
         if any([await target.scalar(select(func.count()).select_from(table)) for table in kept]):
             if not replace:
-                raise HostProblem(
+                raise HostError(
                     "O banco de dados atual já tem dados, e nada foi alterado. "
                     "Para trocá-los pelos do backup, repita com --substituir."
                 )

@@ -5,12 +5,14 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, BigInteger, event, exc, func, literal, make_url, select
+from sqlalchemy import URL, BigInteger, Row, event, exc, func, literal, make_url, select
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from bot.problem import HostProblem
+from bot.host_error import HostError
 
 Tx = AsyncConnection
+AnyRow = Row[Any]
 DRIVERS = {
     "sqlite": "sqlite+aiosqlite",
     "postgres": "postgresql+asyncpg",
@@ -38,7 +40,7 @@ class Database:
             url = make_url(address)
             self.url = url.set(drivername=DRIVERS[url.get_backend_name()])
         except (exc.ArgumentError, KeyError, ValueError):
-            raise HostProblem(
+            raise HostError(
                 "DATABASE_URL precisa ser como sqlite+aiosqlite:///escaramuca.db ou "
                 "postgresql+asyncpg://usuario:senha@servidor/banco."
             ) from None
@@ -54,7 +56,7 @@ class Database:
             },
         }
         if self.is_sqlite and self.url.database in (None, "", ":memory:"):
-            raise HostProblem("DATABASE_URL precisa apontar para um arquivo, ou nada fica salvo.")
+            raise HostError("DATABASE_URL precisa apontar para um arquivo, ou nada fica salvo.")
         try:
             self.engine = create_async_engine(
                 self.url,
@@ -64,7 +66,7 @@ class Database:
                 **(sqlite if self.is_sqlite else postgres),
             )
         except ModuleNotFoundError:
-            raise HostProblem(
+            raise HostError(
                 'Para usar PostgreSQL, instale o extra: pip install ".[postgres]".'
             ) from None
         if self.is_sqlite:
@@ -102,7 +104,7 @@ async def lock(tx: Tx, key: int) -> None:
         await tx.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))
 
 
-def _make_durable(connection: Any, _: object) -> None:
+def _make_durable(connection: DBAPIConnection, _: object) -> None:
     cursor = connection.cursor()
     cursor.execute("PRAGMA synchronous = FULL")
     cursor.execute("PRAGMA foreign_keys = ON")

@@ -10,6 +10,7 @@ from pydantic import PlainSerializer, PlainValidator, TypeAdapter
 from rules import events
 from rules.events import Event
 from rules.fight import DEFAULT_DEADLINE, Demand, Person
+from rules.move import Move
 from rules.system import AnySystem
 from rules.systems import SYSTEMS
 
@@ -69,6 +70,7 @@ class Action:
     fresh: list[Demand] = field(default_factory=list)
     notify: list[Person] = field(default_factory=list)
     illustrated: bool = False
+    moves: list[Move] = field(default_factory=list)
 
 
 @dataclass

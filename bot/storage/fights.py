@@ -1,12 +1,11 @@
 """Fights, and the entries that each one is made of."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-from sqlalchemy import Row, and_, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, and_, bindparam, func, insert, select, update
 
 from bot.storage import codec
-from bot.storage.database import Conflict, Tx
+from bot.storage.database import AnyRow, Conflict, Tx
 from bot.storage.documents import Action
 from bot.storage.tables import entries, fights
 from rules.clocks import next_alarm
@@ -62,21 +61,21 @@ _ADVANCE = (
 )
 
 
-def _record(row: Row[Any]) -> Record:
+def _record(row: AnyRow) -> Record:
     fight = codec.unpack(SYSTEMS[row.system].fight_type, row.state, row.format)
     return Record(
-        row.id,
-        row.guild_id,
-        row.channel_id,
-        row.revision,
-        row.undoable,
-        row.seeds.split(),
-        row.dice_count,
-        fight,
-        row.unreachable,
-        row.panel_id,
-        row.panel_pinned,
-        row.pin_refused,
+        id=row.id,
+        guild_id=row.guild_id,
+        channel_id=row.channel_id,
+        revision=row.revision,
+        undoable=row.undoable,
+        seeds=row.seeds.split(),
+        dice_count=row.dice_count,
+        fight=fight,
+        unreachable=row.unreachable,
+        panel_id=row.panel_id,
+        panel_pinned=row.panel_pinned,
+        pin_refused=row.pin_refused,
     )
 
 
@@ -95,7 +94,7 @@ async def ids_in(tx: Tx, guild_id: int) -> list[int]:
     return list(await tx.scalars(select(_f.id).where(_f.guild_id == guild_id).order_by(_f.id)))
 
 
-def _live(guild_id: int) -> Any:
+def _live(guild_id: int) -> ColumnElement[bool]:
     return and_(_f.guild_id == guild_id, _f.open_channel_id.is_not(None), ~_f.unreachable)
 
 
@@ -123,7 +122,16 @@ async def create(tx: Tx, guild_id: int, channel_id: int, fight: AnyFight, seed: 
         awaited="",
     )
     fight_id = (await tx.execute(row.returning(_f.id))).scalar_one()
-    return Record(fight_id, guild_id, channel_id, 0, 0, [seed], 0, fight)
+    return Record(
+        id=fight_id,
+        guild_id=guild_id,
+        channel_id=channel_id,
+        revision=0,
+        undoable=0,
+        seeds=[seed],
+        dice_count=0,
+        fight=fight,
+    )
 
 
 async def append(
@@ -177,12 +185,12 @@ async def append(
     )
 
 
-async def read_packed(tx: Tx, fight_id: int, first: int, last: int) -> list[Row[Any]]:
+async def read_packed(tx: Tx, fight_id: int, first: int, last: int) -> list[AnyRow]:
     query = select(entries).where(_e.fight_id == fight_id, _e.number.between(first, last))
     return list(await tx.execute(query.order_by(_e.number)))
 
 
-def unpack_entry(record: Record, row: Row[Any]) -> Entry:
+def unpack_entry(record: Record, row: AnyRow) -> Entry:
     action = codec.unpack(Action, row.body, row.format)
     fight = codec.unpack(record.system.fight_type, row.state, row.format)
     return Entry(record.id, row.number, row.undoable, action, fight)

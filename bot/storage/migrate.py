@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect, text
 
 import migrations
-from bot.problem import HostProblem
+from bot.host_error import HostError
 from bot.storage.database import Database, Tx, lock
 
 SCRIPTS = Path(migrations.__file__).parent
@@ -32,7 +32,7 @@ async def migrate(
     async with database.transaction() as tx:
         revision = await stored_revision(tx)
         if revision and revision not in known:
-            raise HostProblem(
+            raise HostError(
                 "Este banco de dados vem de uma versão mais nova do Escaramuça, e não foi "
                 "alterado. Atualize o bot, ou restaure um backup desta versão."
             )

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, bindparam, case, literal, select, update
 
@@ -105,5 +105,5 @@ async def panel_shows(tx: Tx, fight_id: int, revision: int, again_at: float) -> 
     await note_panel(tx, fight_id, panel_at=panel_at)
 
 
-async def note_panel(tx: Tx, fight_id: int, **columns: Any) -> None:
+async def note_panel(tx: Tx, fight_id: int, **columns: object) -> None:
     await tx.execute(update(fights).where(_f.id == fight_id).values(**columns))

@@ -3,10 +3,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from sqlalchemy import Row, delete, insert, select, update
+from sqlalchemy import delete, insert, select, update
 
 from bot.storage import codec
-from bot.storage.database import Tx
+from bot.storage.database import AnyRow, Tx
 from bot.storage.tables import sheets
 from rules.fight import Person
 from rules.names import fold
@@ -18,7 +18,7 @@ _s = sheets.c
 class StoredSheet:
     """Unpacked only when it is read, since most commands want one sheet out of many names."""
 
-    def __init__(self, row: Row[Any]) -> None:
+    def __init__(self, row: AnyRow) -> None:
         self.id: int = row.id
         self.owner: Person = row.owner
         self.system: str = row.system
@@ -35,7 +35,7 @@ class StoredSheet:
 class NamedSheet:
     system: str
     name: str
-    sheet: Any
+    sheet: object
 
 
 async def owned(tx: Tx, guild_id: int, owner: Person | None) -> list[StoredSheet]:
@@ -50,7 +50,7 @@ async def for_update(tx: Tx, ids: Iterable[int]) -> list[StoredSheet]:
     return [StoredSheet(row) for row in await tx.execute(query)]
 
 
-def _columns(name: str, sheet: Any) -> dict[str, Any]:
+def _columns(name: str, sheet: object) -> dict[str, object]:
     return {"name": name, "key": fold(name), "format": codec.FORMAT, "data": codec.pack(sheet)}
 
 
@@ -60,7 +60,7 @@ async def add(tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet]) -> No
         await tx.execute(insert(sheets).values(guild_id=guild_id, owner=owner), rows)
 
 
-async def save(tx: Tx, sheet_id: int, name: str, sheet: Any) -> None:
+async def save(tx: Tx, sheet_id: int, name: str, sheet: object) -> None:
     await tx.execute(update(sheets).where(_s.id == sheet_id).values(_columns(name, sheet)))
 
 

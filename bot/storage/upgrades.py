@@ -7,4 +7,4 @@ from bot.storage.documents import Json
 Upgrade = Callable[[Json], Json]
 
 # By the format that is left behind. A document that only gained fields with defaults needs none.
-UPGRADES: dict[int, dict[type, Upgrade]] = {}
+UPGRADES: dict[int, dict[type, Upgrade]] = {1: {}}

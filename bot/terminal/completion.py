@@ -8,8 +8,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
 from bot.commands.suggestions import matching
-from bot.core.option_line import write_line
-from bot.core.registry import COMMANDS
+from bot.inputs.option_line import write_line
 from bot.terminal.table import LINE, Table, split_command
 from rules.names import fold
 from rules.refusal import Refusal
@@ -20,6 +19,7 @@ LAST_OPTION = re.compile(r'(?:^|\s)(\w+):("[^"]*|[^\s"]*)$')
 class TableCompleter(Completer):
     def __init__(self, table: Table) -> None:
         self.table = table
+        self.registry = table.app.registry
 
     def get_completions(
         self, document: Document, complete_event: CompleteEvent
@@ -29,15 +29,15 @@ class TableCompleter(Completer):
         if not match:
             return
         typed = match[2]
-        commands = {f"/{c.name} ": c.help for c in COMMANDS.values() if c.typed}
+        commands = {f"/{c.name} ": c.help for c in self.registry.commands.values() if c.typed}
         buttons = {f"[{control.label}]": "" for _, control in self.table.screen.controls}
         for text, help in (commands | buttons).items():
             if text.lower().startswith(typed.lower()) and text != typed:
                 yield Completion(text, -len(typed), display_meta=help)
         with suppress(Refusal):
-            name = split_command(typed)[0]
+            name = split_command(self.registry, typed)[0]
             word = typed.rpartition(" ")[2]
-            for option in COMMANDS[name].options.values():
+            for option in self.registry.commands[name].options.values():
                 if option.name.startswith(word) and f" {option.name}:" not in typed:
                     yield Completion(f"{option.name}:", -len(word), display_meta=option.help)
 
@@ -54,7 +54,7 @@ class TableCompleter(Completer):
 
     async def _values(self, person: str, text: str, name: str, typed: str) -> list[str]:
         try:
-            command = COMMANDS[split_command(text)[0]]
+            command = self.registry.commands[split_command(self.registry, text)[0]]
         except Refusal:
             return []
         option = command.options.get(name)

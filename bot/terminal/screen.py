@@ -34,7 +34,9 @@ class Screen:
         self._markup(card.lead)
         for row in card.rows:
             if isinstance(row, Menu):
-                self.say(f"[{row.label}] {' | '.join(label for label, _ in row.choices)}", "green")
+                self.say(
+                    f"[{row.label}] {' | '.join(choice.label for choice in row.choices)}", "green"
+                )
             else:
                 self.say(" ".join(f"[{button.label}]" for button in row), "green")
         offered = [c for row in card.rows for c in ([row] if isinstance(row, Menu) else row)]

@@ -7,10 +7,9 @@ from collections.abc import AsyncIterator
 from prompt_toolkit import PromptSession
 from rich.console import Console
 
-from bot.core.app import App
+from bot.app import App
 from bot.storage import fights
 from bot.terminal.completion import TableCompleter
-from bot.terminal.samples import SAMPLES
 from bot.terminal.screen import Screen
 from bot.terminal.table import Table
 from rules.names import fold
@@ -39,7 +38,7 @@ async def sit(app: App) -> None:
         match fold(line).split():
             case ["sair"]:
                 break
-            case ["exemplo", *system] if (key := "".join(system) or "forum") in SAMPLES:
+            case ["exemplo", *system] if (key := "".join(system) or "forum") in app.registry.games:
                 await sample(table, key)
             case ["canal", *name] if name:
                 table.channel = " ".join(name)
@@ -48,7 +47,7 @@ async def sit(app: App) -> None:
 
 
 async def sample(table: Table, system: str) -> None:
-    lines, suggestion = SAMPLES[system]
+    lines, suggestion = table.app.registry.games[system].sample
     table.channel = f"exemplo-{system}"
     if await _has_open_fight(table):
         await table.play("mestre: /combate status")

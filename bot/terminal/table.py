@@ -5,18 +5,20 @@ import os
 import re
 import secrets
 import zlib
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from bot.core.app import App, refusal
-from bot.core.background import Background
-from bot.core.option_line import read_line
-from bot.core.registry import COMMANDS
-from bot.core.request import Caller, PersonId, Request, Upload
+from bot.app import App, refusal
+from bot.commanding.registry import Registry
+from bot.commanding.request import Caller, PersonId, Request, Upload
+from bot.delivery.background import Background
+from bot.inputs.option_line import read_line
 from bot.storage.database import Unavailable
 from bot.storage.pending import TERMINAL_GUILD, EntryKey, Territory
 from bot.terminal.screen import Screen
-from bot.views.card import Link, Menu
+from bot.views.card import Link, Menu, parts_of
+from rules.move import Value
 from rules.names import find_one, fold, listing
 from rules.refusal import Refusal
 
@@ -30,14 +32,16 @@ class _Choice(NamedTuple):
     value: str
 
 
-def split_command(text: str) -> tuple[str, str]:
+def split_command(registry: Registry, text: str) -> tuple[str, str]:
     """The longest run of words that names a command, and what follows it."""
     for count in (3, 2, 1):
         words = text.removeprefix("/").split(None, count)
-        if (name := fold(" ".join(words[:count]))) in COMMANDS and len(words) >= count:
+        if (name := fold(" ".join(words[:count]))) in registry.commands and len(words) >= count:
             return name, "".join(words[count:])
     first = fold(text[1:]).partition(" ")[0]
-    similar = [f"/{c.name}" for c in COMMANDS.values() if c.typed and c.name.split()[0] == first]
+    similar = [
+        f"/{c.name}" for c in registry.commands.values() if c.typed and c.name.split()[0] == first
+    ]
     hint = f"Seria {listing(similar, 'ou', 20)}?" if similar else "Veja /ajuda tema:comandos."
     raise Refusal(f"Não conheço esse comando. {hint}")
 
@@ -54,17 +58,23 @@ class Table:
     def channel_id(self) -> int:
         return zlib.crc32(self.channel.encode())
 
-    def request(self, person: str, command: str, options: Any, link: Link | None = None) -> Request:
+    def request(
+        self,
+        person: str,
+        command: str,
+        options: Mapping[str, Value | Upload],
+        link: Link | None = None,
+    ) -> Request:
         caller = Caller(person, person, manages_server=person == MANAGER, sets_rules=True)
         return Request(
-            f"mesa-{secrets.token_hex(8)}",
-            TERMINAL_GUILD,
-            self.channel_id,
-            caller,
-            command,
-            options,
-            link,
-            self._progress,
+            id=f"mesa-{secrets.token_hex(8)}",
+            guild_id=TERMINAL_GUILD,
+            channel_id=self.channel_id,
+            caller=caller,
+            command=command,
+            options=options,
+            link=link,
+            progress=self._progress,
         )
 
     async def _progress(self, text: str) -> None:
@@ -81,14 +91,14 @@ class Table:
         if card and not quietly:
             self.screen.show(self.channel_id, card, self.person)
         if card and card.entry:
-            self.background.courier.replied(EntryKey(*card.entry), delivered=True)
+            self.background.announcer.replied(EntryKey(*card.entry), delivered=True)
         await self.catch_up()
 
     async def catch_up(self) -> None:
         """Deadlines and announcements are seen to around each line."""
         try:
-            await self.background.courier.flush()
-            await self.background.timekeeper.note_presence(online=True)
+            await self.background.announcer.flush()
+            await self.background.deadlines.note_presence(online=True)
             await self.background.sweep()
             await self.background.finish()
         except Unavailable as cause:
@@ -102,8 +112,8 @@ class Table:
         if match[2].startswith("["):
             link = self._pressed(*match[2][1:].partition("]")[::2])
             return self.request(self.person, link.command, link.options, link)
-        name, rest = split_command(match[2])
-        declared = COMMANDS[name].options
+        name, rest = split_command(self.app.registry, match[2])
+        declared = self.app.registry.commands[name].options
         options = {
             option: _typed(declared[option].kind, text) if option in declared else text
             for option, text in read_line(rest, declared).items()
@@ -117,11 +127,13 @@ class Table:
             raise Refusal("Não vi esse botão por aqui. /combate status mostra os seus.")
         if not isinstance(control, Menu):
             return control.link
-        picked = find_one(choice, [_Choice(*each) for each in control.choices], "opção")
-        return Link.read(control.link.code, picked.value.split("|"))
+        picked = find_one(
+            choice, [_Choice(each.label, each.value) for each in control.choices], "opção"
+        )
+        return Link.read(control.link.code, parts_of(picked.value))
 
 
-def _typed(kind: Any, text: str) -> Any:
+def _typed(kind: object, text: str) -> str | Upload:
     if kind is PersonId:
         if not re.fullmatch(NAME, name := fold(text.removeprefix("@"))):
             raise Refusal("Escreva o nome da pessoa como ele vem antes dos dois-pontos: ana.")

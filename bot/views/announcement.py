@@ -1,31 +1,27 @@
 """An entry as a card. It is made from what was stored, so that it can be made again."""
 
-from typing import Any
-
 from bot.storage.documents import Action
 from bot.storage.fights import Entry
 from bot.views import story, turns
 from bot.views.card import Button, Card, Link
 from bot.views.markup import clip, count, mention
-from bot.views.presenter import Offer
-from bot.views.presenters import PRESENTERS
-from rules import events, rounds
+from bot.views.presenter import AnyPresenter, Offer
+from rules import events
 from rules.engine import Outcome
-from rules.fight import AnyFight, Person
+from rules.fight import AnyFight, F, Person
 from rules.names import size
 from rules.secrecy import AnySight, Sight
-from rules.systems import SYSTEMS
 
 LONG_PROSE = 2000
 
 
-def heading(fight: AnyFight) -> str:
+def heading(presenter: AnyPresenter, fight: AnyFight) -> str:
     if fight.closed or not fight.round:
         return f"{fight.name} · {'Encerrado' if fight.closed else 'Preparação'}"
-    return f"{fight.name} · {PRESENTERS[fight.system].stage(fight)}"
+    return f"{fight.name} · {presenter.stage(fight)}"
 
 
-def people_to_notify(outcome: Outcome[Any]) -> list[Person]:
+def people_to_notify(outcome: Outcome[F]) -> list[Person]:
     """Everybody awaited is named on each card, but pinged only when the move comes to them."""
     undone = any(isinstance(event, events.Undone) for event in outcome.events)
     called = outcome.demands if outcome.relieved or undone else outcome.fresh
@@ -37,17 +33,15 @@ def people_to_notify(outcome: Outcome[Any]) -> list[Person]:
     return list(dict.fromkeys([demand.person for demand in called] + told))
 
 
-def announcement(entry: Entry, *, late: bool = False) -> Card:
+def announcement(presenter: AnyPresenter, entry: Entry, *, late: bool = False) -> Card:
     fight = entry.fight
     action = entry.action
-    system = SYSTEMS[fight.system]
-    presenter = PRESENTERS[fight.system]
-    sight = Sight(system, fight)
+    sight = Sight(presenter.system, fight)
     key = entry.fight_id, entry.number
     if isinstance(first := action.events[0], events.FreeRoll):
         return roll_card(first, action.id, action.person, entry=key)
-    demands = rounds.demands(system, fight)
-    lines = _prose_last_if_long(action, sight)
+    demands = sight.demands
+    lines = _prose_last_if_long(presenter, action, sight)
     if hold_up := presenter.hold_up(sight.fight):
         lines.append(hold_up)
     if fight.closed:
@@ -55,34 +49,38 @@ def announcement(entry: Entry, *, late: bool = False) -> Card:
         lines.append(f"-# {rolled} em {count(entry.number, 'ação', 'ações')}.")
     if late:
         lines.append(f"-# Ação nº {entry.number}, anunciada com atraso: o combate já seguiu.")
-    lead = turns.who_is_next(sight.fight, demands)
+    lead = turns.who_is_next(presenter, sight.fight, demands)
     missed = [mention(person) for person in action.notify if mention(person) not in lead]
     return Card(
-        title=heading(fight),
+        title=heading(presenter, fight),
         body="\n".join(lines).strip(),
         lead=clip(f"{lead}\n⌛ Prazo vencido: {' '.join(missed)}", 2000) if missed else lead,
         notify=action.notify,
-        rows=turns.controls(Offer(fight, entry.fight_id, demands, action.fresh)),
+        rows=turns.controls(
+            presenter, Offer(sight, entry.fight_id, demands, sight.veil_demands(action.fresh))
+        ),
         tone="danger" if action.dice else "plain",
         picture=presenter.picture(sight.fight) if action.illustrated else None,
         entry=key,
     )
 
 
-def _prose_last_if_long(action: Action, sight: AnySight) -> list[str]:
+def _prose_last_if_long(presenter: AnyPresenter, action: Action, sight: AnySight) -> list[str]:
     """What overflows a message goes into a file, and that should not be the result."""
     long = [e for e in action.events if isinstance(e, events.Prose) and size(e.text) > LONG_PROSE]
-    return story.tell([e for e in action.events if e not in long] + long, sight)
+    return story.tell(presenter, [e for e in action.events if e not in long] + long, sight)
 
 
-def receipt(entry: Entry) -> Card:
+def receipt(presenter: AnyPresenter, entry: Entry) -> Card:
     """The private answer to a secret action."""
     if isinstance(first := entry.action.events[0], events.SecretRoll):
         return roll_card(first, entry.action.id, entry.action.person)
-    sight = Sight.of(SYSTEMS[entry.fight.system], entry.fight, entry.action.person)
+    sight = Sight.of(presenter.system, entry.fight, entry.action.person)
     secrets = [event for event in entry.action.events if isinstance(event, events.Secret)]
     return Card(
-        title=heading(entry.fight), body="\n".join(story.tell(secrets, sight)), private=True
+        title=heading(presenter, entry.fight),
+        body="\n".join(story.tell(presenter, secrets, sight)),
+        private=True,
     )
 
 

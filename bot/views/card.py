@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol
-from urllib.parse import parse_qsl
+from typing import Literal, NamedTuple, Protocol
+from urllib.parse import parse_qsl, unquote
 
 from rules.fight import Person
 from rules.refusal import Refusal
@@ -13,6 +13,12 @@ MAX_ROWS = 5
 MAX_BUTTONS = 5
 MAX_CHOICES = 25
 MAX_ATTACHMENT = 10_000_000
+# Only what would be misread is escaped, since an id has room for 100 characters.
+ESCAPES = str.maketrans({sign: f"%{ord(sign):02X}" for sign in "%&=:+|"})
+
+
+def _escaped(value: str) -> str:
+    return value.translate(ESCAPES)
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,7 @@ class Link:
 
     @property
     def code(self) -> str:
-        query = "&".join(f"{name}={value}" for name, value in self.options.items())
+        query = "&".join(f"{name}={_escaped(value)}" for name, value in self.options.items())
         return f"1:{self.fight or ''}:{self.moment}:{self.command}:{query}"
 
     @classmethod
@@ -55,17 +61,31 @@ class Button:
     tone: Tone = "plain"
 
 
+class Choice(NamedTuple):
+    label: str
+    value: str
+
+    @classmethod
+    def of(cls, label: str, *parts: str) -> "Choice":
+        """Each part fills one of the options that the menu's link leaves empty."""
+        return cls(label, "|".join(map(_escaped, parts)))
+
+
+def parts_of(value: str) -> list[str]:
+    return [unquote(part) for part in value.split("|")]
+
+
 @dataclass(frozen=True)
 class Menu:
     label: str
     link: Link
-    choices: Sequence[tuple[str, str]]  # label and value; `|` separates the parts of a value
+    choices: Sequence[Choice]
 
 
 Row = Sequence[Button] | Menu
 
 
-def menus(label: str, link: Link, choices: Sequence[tuple[str, str]]) -> list[Row]:
+def menus(label: str, link: Link, choices: Sequence[Choice]) -> list[Row]:
     parts = [choices[start : start + MAX_CHOICES] for start in range(0, len(choices), MAX_CHOICES)]
     if len(parts) == 1:
         return [Menu(label, link, choices)]

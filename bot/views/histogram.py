@@ -50,7 +50,7 @@ class Histogram:
     def draw(self) -> File:
         from PIL import Image, ImageDraw  # loaded only where it is used
 
-        from bot.views import ink
+        from bot.views import lettering
 
         image = Image.new("RGB", (WIDTH, HEIGHT), "#26211c")
         pen = ImageDraw.Draw(image)
@@ -65,8 +65,10 @@ class Histogram:
             bar = left + slot * 0.1, floor - height, left + slot * 0.9, floor
             pen.rectangle(bar, "#f6a623" if chance == top else "#5b9bd5")
             if place % every == 0:
-                ink.write(image, labels[place], (left + slot / 2, floor + TYPE), TYPE, "#f3e9d7")
+                lettering.write(
+                    image, labels[place], (left + slot / 2, floor + TYPE), TYPE, "#f3e9d7"
+                )
         grouping = f" (de {number(self.step)} em {number(self.step)})" if self.step else ""
         title = f"Barra mais alta{grouping}: {number(mode)[:20]}, com {percent(top)}"
-        ink.write(image, title, (MARGIN, MARGIN * 0.7), TYPE, "#f3e9d7", 0)
-        return File("chances.png", ink.encode(image), f"Histograma. {title}.")
+        lettering.write(image, title, (MARGIN, MARGIN * 0.7), TYPE, "#f3e9d7", 0)
+        return File("chances.png", lettering.encode(image), f"Histograma. {title}.")

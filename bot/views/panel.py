@@ -1,15 +1,16 @@
 """The fight at a glance: the pinned panel, a person's own status, and what waits on them."""
 
+from collections.abc import Mapping
+
 from bot.storage.fights import Record
 from bot.views import turns
 from bot.views.announcement import heading
 from bot.views.card import Button, Card, Link
 from bot.views.durations import duration
 from bot.views.markup import bold, count, escape, mention
-from bot.views.presenter import Offer
-from bot.views.presenters import PRESENTERS
+from bot.views.presenter import AnyPresenter, Offer
 from bot.views.story import effect_text
-from rules import effects, rounds
+from rules import effects
 from rules.fight import Combatant, Person
 from rules.names import listing, shorten, size
 from rules.secrecy import AnySight, Sight
@@ -19,42 +20,43 @@ ROOM = 5200
 LAYOUTS = ((90, 20), (40, 10), (24, 5), (14, 0))
 
 
-def panel(record: Record) -> Card:
+def panel(presenter: AnyPresenter, record: Record) -> Card:
     sight = Sight(record.system, record.fight)
-    demands = rounds.demands(record.system, record.fight)
+    demands = sight.demands
     mine = Button("Minha vez", Link("combate status", fight=record.id), "notice")
     return Card(
-        title=f"📌 {heading(record.fight)}",
-        body=overview(sight),
-        lead=turns.everybody_awaited(sight.fight, demands),
+        title=f"📌 {heading(presenter, record.fight)}",
+        body=overview(presenter, sight),
+        lead=turns.everybody_awaited(presenter, sight.fight, demands),
         rows=[] if record.fight.closed else [[mine]],
         tone="notice",
     )
 
 
-def status(record: Record, viewer: Person) -> Card:
+def status(presenter: AnyPresenter, record: Record, viewer: Person) -> Card:
     sight = Sight.of(record.system, record.fight, viewer)
-    demands = rounds.demands(record.system, record.fight)
+    demands = sight.demands
     mine = [demand for demand in demands if demand.person == viewer or demand.kind == "start"]
     return Card(
-        title=heading(record.fight),
-        body=overview(sight),
-        lead=turns.everybody_awaited(sight.fight, demands),
-        rows=turns.controls(Offer(record.fight, record.id, mine, [], viewer)),
-        picture=PRESENTERS[record.system.key].picture(sight.fight),
+        title=heading(presenter, record.fight),
+        body=overview(presenter, sight),
+        lead=turns.everybody_awaited(presenter, sight.fight, demands),
+        rows=turns.controls(presenter, Offer(sight, record.id, mine, [])),
+        picture=presenter.picture(sight.fight),
         tone="notice",
         private=True,
     )
 
 
-def overview(sight: AnySight) -> str:
-    layouts = (_overview(sight, width, matters) for width, matters in LAYOUTS)
-    return next((text for text in layouts if size(text) <= ROOM), None) or _overview(sight, 8, 0)
+def overview(presenter: AnyPresenter, sight: AnySight) -> str:
+    layouts = (_overview(presenter, sight, width, matters) for width, matters in LAYOUTS)
+    return next((text for text in layouts if size(text) <= ROOM), None) or _overview(
+        presenter, sight, 8, 0
+    )
 
 
-def _overview(sight: AnySight, width: int, most: int) -> str:
+def _overview(presenter: AnyPresenter, sight: AnySight, width: int, most: int) -> str:
     fight = sight.fight
-    presenter = PRESENTERS[sight.system.key]
 
     def name(combatant_id: int) -> str:
         return bold(shorten(fight[combatant_id].name, width))
@@ -98,12 +100,15 @@ def cannot_pin(record: Record) -> Card:
     )
 
 
-def pendencies(records: list[Record], total: int, person: Person) -> Card:
+def pendencies(
+    presenters: Mapping[str, AnyPresenter], records: list[Record], total: int, person: Person
+) -> Card:
     if not total:
         return Card(lead="✅ Nenhum combate deste servidor espera por você.", private=True)
     lines: list[str] = []
     for record in records:
-        owed = turns.owed(record.fight, person, rounds.demands(record.system, record.fight))
+        sight = Sight.of(record.system, record.fight, person)
+        owed = turns.owed(presenters[record.system.key], sight.fight, person, sight.demands)
         line = f"<#{record.channel_id}> {bold(shorten(record.fight.name, 40))}\n{owed}"
         if sum(map(size, lines)) + size(line) > ROOM:
             break

@@ -3,13 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, TypeVar
 
 from bot.views.card import Link, Picture, Row
 from rules.events import Event
-from rules.fight import Demand, F, Person
+from rules.fight import C, Demand, F, Person
 from rules.secrecy import Sight
+from rules.system import System
 
+H = TypeVar("H")  # a game's house rules
 ALL_MINE = "*"  # as `como`, a control acts for whoever presses it
 
 
@@ -17,11 +19,18 @@ ALL_MINE = "*"  # as `como`, a control acts for whoever presses it
 class Offer(Generic[F]):
     """The demands that a message has controls for: everybody's, or one viewer's."""
 
-    fight: F
+    sight: Sight[F]  # controls tell as much as words do
     fight_id: int
     demands: list[Demand]
     fresh: list[Demand]
-    viewer: Person | None = None
+
+    @property
+    def fight(self) -> F:
+        return self.sight.fight
+
+    @property
+    def viewer(self) -> Person | None:
+        return self.sight.viewer
 
     def link(self, command: str, **options: str) -> Link:
         """For a control that names its object, and so is good for as long as that lasts."""
@@ -34,12 +43,13 @@ class Offer(Generic[F]):
         return [demand for demand in self.demands if demand.kind in kinds]
 
 
-class Presenter(ABC, Generic[F]):
+class Presenter(ABC, Generic[F, C, H]):
+    system: System[F]
     tasks: ClassVar[Mapping[str, str]]  # what each kind of demand asks, the most urgent first
     health_title: ClassVar[str]
 
     @abstractmethod
-    def house(self, house: Any) -> str:
+    def house(self, house: H) -> str:
         """A server's house rules."""
 
     @abstractmethod
@@ -51,10 +61,10 @@ class Presenter(ABC, Generic[F]):
         """Markup for one of the system's own events."""
 
     @abstractmethod
-    def vitals(self, combatant: Any, sight: Sight[F]) -> str: ...
+    def vitals(self, combatant: C, sight: Sight[F]) -> str: ...
 
     @abstractmethod
-    def posture(self, combatant: Any) -> str: ...
+    def posture(self, combatant: C) -> str: ...
 
     @abstractmethod
     def situation(self, fight: F, name: Callable[[int], str]) -> list[str]:
@@ -65,10 +75,10 @@ class Presenter(ABC, Generic[F]):
         """Only what is legal. Rows past the fourth are dropped."""
 
     @abstractmethod
-    def export(self, combatant: Any, sight: Sight[F]) -> dict[str, Any]: ...
+    def export(self, combatant: C, sight: Sight[F]) -> dict[str, object]: ...
 
     @abstractmethod
-    def health(self, combatant: Any) -> float:
+    def health(self, combatant: C) -> float:
         """From 0 to 1, for the chronicle's chart."""
 
     def stage(self, fight: F) -> str:
@@ -80,3 +90,6 @@ class Presenter(ABC, Generic[F]):
 
     def picture(self, fight: F) -> Picture | None:
         return None
+
+
+AnyPresenter = Presenter[Any, Any, Any]

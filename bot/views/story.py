@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.views.dice import show_roll
 from bot.views.durations import duration
 from bot.views.markup import bold, count, escape, mention, quote, relative, signed
-from bot.views.presenters import PRESENTERS
+from bot.views.presenter import AnyPresenter
 from rules import events as e
 from rules.fight import Effect
 from rules.names import listing
@@ -19,22 +19,20 @@ EFFECT_KINDS = {
 }
 
 
-def tell(events: Sequence[e.Event], sight: AnySight) -> list[str]:
-    told = (describe(event, sight) for event in sight.events(events))
+def tell(presenter: AnyPresenter, events: Sequence[e.Event], sight: AnySight) -> list[str]:
+    told = (describe(presenter, event, sight) for event in sight.events(events))
     return [text for text in told if text]
 
 
-def describe(event: e.Event, sight: AnySight) -> str:
-    for teller in (_life, _people, _time, _asides):
-        if (text := teller(event, sight)) is not None:
-            return text
-    return PRESENTERS[sight.system.key].describe(event, sight)
+def describe(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str:
+    shared = _life(presenter, event, sight) or _people(presenter, event, sight)
+    return shared or _time(event) or _asides(event) or presenter.describe(event, sight)
 
 
-def _life(event: e.Event, sight: AnySight) -> str | None:
+def _life(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | None:
     match event:
         case e.Opened(commitment):
-            return _opening(sight, commitment)
+            return _opening(presenter, sight, commitment)
         case e.RoundBegan(number):
             return f"\n🔔 **Começa a rodada {number}**"
         case e.RoundHeld(number):
@@ -44,15 +42,15 @@ def _life(event: e.Event, sight: AnySight) -> str | None:
         case e.Decided(str(side)):
             return f"\n🏁 Só o lado {bold(side)} continua de pé. Quem narra decide quando encerrar."
         case e.Closed(seed):
-            return f"{_summary(sight)}\n-# Semente dos dados: `{seed}`"
+            return f"{_summary(presenter, sight)}\n-# Semente dos dados: `{seed}`"
         case e.Undone(entry, command, commitment):
-            what = "o vencimento do prazo" if command == "prazo" else f"/{command}"
+            what = {"prazo": "o vencimento do prazo", "": "em segredo"}.get(command, f"/{command}")
             reopened = f"\nO combate foi reaberto.\n{_commitment(commitment)}" if commitment else ""
             return f"↩️ Quem narra desfez a ação nº {entry} ({what}).{reopened}"
     return None
 
 
-def _people(event: e.Event, sight: AnySight) -> str | None:
+def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | None:
     fight = sight.fight
     match event:
         case e.Joined(ids):
@@ -67,7 +65,7 @@ def _people(event: e.Event, sight: AnySight) -> str | None:
             values = f": {escape(change[0])} → {bold(change[1])}" if change else ""
             return f"🔧 Quem narra ajustou {escape(field)} de {bold(fight[who].name)}{values}."
         case e.PostureSet(_, who):
-            posture = PRESENTERS[fight.system].posture(fight[who])
+            posture = presenter.posture(fight[who])
             return f"🤫 Postura de {bold(fight[who].name)}: {posture}."
         case e.EffectBegan(who, effect, last):
             gains = f"{bold(fight[who].name)} recebe {bold(effect.name)}"
@@ -77,7 +75,7 @@ def _people(event: e.Event, sight: AnySight) -> str | None:
     return None
 
 
-def _time(event: e.Event, sight: AnySight) -> str | None:
+def _time(event: e.Event) -> str | None:
     match event:
         case e.Paused(by_silence=True):
             return "⏸️ **Combate pausado:** ninguém agiu na rodada. Qualquer jogada o retoma."
@@ -109,7 +107,7 @@ def _time(event: e.Event, sight: AnySight) -> str | None:
     return None
 
 
-def _asides(event: e.Event, sight: AnySight) -> str | None:
+def _asides(event: e.Event) -> str | None:
     match event:
         case e.Prose(_, text):
             return f"{quote(text)}\n"
@@ -136,13 +134,13 @@ def _commitment(commitment: str) -> str:
     return f"-# Lacre dos dados, para conferir no fim: `{commitment}`"
 
 
-def _opening(sight: AnySight, commitment: str) -> str:
+def _opening(presenter: AnyPresenter, sight: AnySight, commitment: str) -> str:
     fight = sight.fight
     held = " Cada rodada espera a narração." if fight.narrated else ""
     return "\n".join(
         [
             f"⚔️ **Combate aberto** em {sight.system.title}, por {mention(fight.narrators[0])}.",
-            PRESENTERS[fight.system].setup(fight),
+            presenter.setup(fight),
             f"Prazo para cada resposta: {duration(fight.deadline)}.{held}",
             "\nPara jogar, faça sua ficha com `/ficha criar` e entre com `/combate entrar`.",
             "Quem narra chama NPCs com `/combate npc` e começa com `/iniciativa`.",
@@ -151,12 +149,12 @@ def _opening(sight: AnySight, commitment: str) -> str:
     )
 
 
-def _summary(sight: AnySight) -> str:
+def _summary(presenter: AnyPresenter, sight: AnySight) -> str:
     fight = sight.fight
     sides = sight.fight.sides_standing
     length = f"na rodada {fight.round}" if fight.round else "antes de começar"
     winner = f" Vitória do lado {bold(sides[0])}." if fight.decided and sides else ""
-    vitals = PRESENTERS[fight.system].vitals
+    vitals = presenter.vitals
     lines = [f"🏁 **Combate encerrado** {length}.{winner}"]
     for title, group in ("De pé", fight.standing), ("Fora", [c for c in fight.present if c.down]):
         if group:

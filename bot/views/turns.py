@@ -1,13 +1,11 @@
 """Whose move it is, and the controls for it."""
 
 from collections.abc import Iterable
-from typing import Any
 
 from bot.views.card import MAX_BUTTONS, MAX_ROWS, Button, Menu, Row
 from bot.views.markup import bold, mention, relative
-from bot.views.presenter import Offer
-from bot.views.presenters import PRESENTERS
-from rules.fight import AnyFight, Demand, Person
+from bot.views.presenter import AnyPresenter, Offer
+from rules.fight import AnyFight, Demand, F, Person
 from rules.names import listing, shorten, size
 
 LEAD = 1900
@@ -26,8 +24,8 @@ NARRATOR_BUTTONS = {
 }
 
 
-def tasks(fight: AnyFight) -> dict[str, str]:
-    return {**PRESENTERS[fight.system].tasks, **NARRATOR_TASKS}
+def tasks(presenter: AnyPresenter) -> dict[str, str]:
+    return {**presenter.tasks, **NARRATOR_TASKS}
 
 
 def _names(fight: AnyFight, demands: Iterable[Demand]) -> str:
@@ -42,9 +40,9 @@ def _by_person(demands: Iterable[Demand]) -> dict[Person, list[Demand]]:
     return grouped
 
 
-def who_is_next(fight: AnyFight, demands: list[Demand]) -> str:
+def who_is_next(presenter: AnyPresenter, fight: AnyFight, demands: list[Demand]) -> str:
     lines = []
-    for kind, task in tasks(fight).items():
+    for kind, task in tasks(presenter).items():
         asked = _by_person(demand for demand in demands if demand.kind == kind)
         named = ((mention(person), _names(fight, own)) for person, own in asked.items())
         if people := ", ".join(f"{who} ({names})" if names else who for who, names in named):
@@ -57,10 +55,10 @@ def who_is_next(fight: AnyFight, demands: list[Demand]) -> str:
     return "\n".join(lines)
 
 
-def owed(fight: AnyFight, person: Person, demands: list[Demand]) -> str:
+def owed(presenter: AnyPresenter, fight: AnyFight, person: Person, demands: list[Demand]) -> str:
     """All that is asked of one person, and until when."""
     parts = []
-    for kind, task in tasks(fight).items():
+    for kind, task in tasks(presenter).items():
         if own := [d for d in demands if d.person == person and d.kind == kind]:
             names = _names(fight, own)
             parts.append(f"{task} ({names})" if names else task)
@@ -69,21 +67,21 @@ def owed(fight: AnyFight, person: Person, demands: list[Demand]) -> str:
     return " · ".join(parts)
 
 
-def everybody_awaited(fight: AnyFight, demands: list[Demand]) -> str:
+def everybody_awaited(presenter: AnyPresenter, fight: AnyFight, demands: list[Demand]) -> str:
     people = _by_person(demands)
-    text = "\n".join(f"{mention(p)}: {owed(fight, p, own)}" for p, own in people.items())
+    text = "\n".join(f"{mention(p)}: {owed(presenter, fight, p, own)}" for p, own in people.items())
     if size(text) <= LEAD:
         return text
     dues = {p: relative(fight.clocks[p].due) if p in fight.clocks else "" for p in people}
     return f"⏳ Esperando: {listing((f'{mention(p)} {due}' for p, due in dues.items()), most=44)}"
 
 
-def controls(offer: Offer[Any]) -> list[Row]:
+def controls(presenter: AnyPresenter, offer: Offer[F]) -> list[Row]:
     fight = offer.fight
     if fight.closed:
         return []
     playing = fight.round and not fight.held and not fight.paused
-    rows = PRESENTERS[fight.system].controls(offer) if playing else []
+    rows = presenter.controls(offer) if playing else []
     last = [
         Button(label, offer.link_now(command), "good")
         for demand in offer.of_kind(*NARRATOR_BUTTONS)

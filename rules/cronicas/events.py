@@ -4,10 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from rules.cronicas.geometry import Square
-from rules.cronicas.state import Choice, Fate, Guard, Modifier, Phase, Roll
+from rules.cronicas.state import VIRTUE, Choice, Fate, Guard, Modifier, Phase, Roll
 from rules.events import Event, Secret
-
-VIRTUE = "Virtude"
 
 
 @dataclass(frozen=True)
@@ -148,6 +146,9 @@ class VirtueLent(Event):
     piece: int
     virtue: str
     allies: tuple[int, ...]
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return replace(self, virtue=VIRTUE) if self.piece in hidden else self
 
 
 @dataclass(frozen=True)

@@ -28,9 +28,9 @@ def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> N
     if virtue == virtues.GRITO:
         if fight.phase not in ("posicionamento", "alvos"):
             raise Refusal(f"{virtue} vale para a rodada inteira: use na fase de Alvos.")
-        loan = Loan(virtue, max(fight.round, 1))
+        loan = Loan(virtue, max(fight.round, 1), piece.hidden)
     elif ally in allies or (ally is None and len(allies) == 1):
-        loan = Loan(virtue)
+        loan = Loan(virtue, hidden=piece.hidden)
         allies = [ally] if ally else allies
     else:
         raise Refusal(f"Diga em alvo qual aliado de pé recebe {virtue}.")

@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rules.cronicas import virtues
-from rules.cronicas.events import VIRTUE
 from rules.cronicas.sheet import MEDIUM
 from rules.cronicas.situation import BY_COMBATANT, BY_OBSTACLE, CLEAR, SURPRISED, Situation
-from rules.cronicas.state import Modifier
+from rules.cronicas.state import VIRTUE, Modifier
 
 
 @dataclass(frozen=True)
@@ -93,8 +92,8 @@ def modifiers(situation: Situation) -> tuple[Modifier, ...]:
     counted: dict[str, Modifier] = {}
     for rule in (*(MANEJO if situation.weapon.manejo else PONTARIA), TINY_TARGET):
         if times := _times(rule, situation):
-            virtue = rule is VIRTUOUS and virtues.granting(situation)
-            name = f"{rule.name} ({virtue})" if virtue else rule.name
+            virtue = virtues.granting(situation) if rule is VIRTUOUS else None
+            name = rule.name if virtue in (None, VIRTUE) else f"{rule.name} ({virtue})"
             # The tables run from better to worse, so a worse grade replaces a milder one.
             counted[rule.grade_of or rule.key] = Modifier(name, rule.value * times)
     effects = (Modifier(e.name, e.modifier("ataque")) for e in situation.piece.effects)

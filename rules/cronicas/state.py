@@ -1,7 +1,7 @@
 """Field names are a stored format."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, Self
 
 from rules.cronicas.geometry import Size, Square
 from rules.cronicas.sheet import CronicasSheet, Weapon
@@ -12,6 +12,7 @@ Option = Literal["mover", "fugir", "ferir", "nada"]
 Guard = Literal["esquiva", "escudo"]
 Fate = Literal["morto", "mutilado", "rendido", "inconsciente"]
 ELA_DICE = 3
+VIRTUE = "Virtude"  # stands for the name of a hidden one
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,10 @@ class Choice:
 class Loan:
     virtue: str
     round: int | None = None  # None: until the ally's next attack
+    hidden: bool = False  # as its lender's sheet is
+
+    def veiled(self) -> Self:
+        return replace(self, virtue=VIRTUE) if self.hidden else self
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from rules.cronicas import movement, placement, results, rolls, targets, wounds
 from rules.cronicas.events import TAGS, Briefed, PhaseBegan
@@ -20,8 +20,15 @@ from rules.fight import Demand
 from rules.refusal import Refusal, require_range
 from rules.system import System
 
+
+class PhaseRules(Protocol):
+    def settle(self, play: CronicasPlay) -> bool: ...
+
+    def silence(self, play: CronicasPlay, silent: set[int]) -> None: ...
+
+
 Begin = Callable[[CronicasPlay], None]
-PHASES: dict[Phase, Any] = {
+PHASES: dict[Phase, PhaseRules] = {
     "alvos": targets,
     "rolamentos": rolls,
     "resultados": results,
@@ -134,18 +141,25 @@ class Cronicas(System[CronicasFight]):
     def veil(self, combatant: Piece, *, sheet: bool) -> Piece:
         seen = copy(combatant)
         order = seen.turn.order if seen.turn.declared else None
-        announced = order and RoundOrder(order.target, order.guard)
+        used = order.virtue if order and seen.turn.rolled and not sheet else None
+        announced = order and RoundOrder(order.target, order.guard, virtue=used)
         seen.turn = replace(seen.turn, order=announced, destination=None, approaches=False)
         seen.posture = CronicasPosture()
+        seen.loans = tuple(loan.veiled() for loan in seen.loans)
         if sheet:
             held = Weapon(seen.weapon.name, reach="curto" if seen.weapon.manejo else "pontaria")
             seen.sheet = CronicasSheet((held,), piece=seen.sheet.piece)
             seen.turn.briefing = None
+            seen.turn.may_reroll = False
             seen.weapon_index = 0
             seen.ela = 0
             seen.virtues_spent = ()
             seen.roll = seen.roll and Briefed(seen.id, seen.roll).veiled(frozenset({seen.id})).roll
         return seen
+
+    def veil_demand(self, demand: Demand) -> Demand:
+        """Only one virtue gives a second roll, so asking about that would name it."""
+        return demand._replace(kind="roll") if demand.kind == "reroll" else demand
 
     def close(self, play: CronicasPlay) -> None:
         play.fight.phase = "desfecho"

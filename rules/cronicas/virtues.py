@@ -121,7 +121,8 @@ def usable(situation: Situation, use: Use) -> list[str]:
 
 def granting(situation: Situation) -> str | None:
     """The virtue that gives this attack its +1, if any does."""
-    lent = (x.virtue for x in situation.piece.loans if x.round in (None, situation.fight.round))
+    loans = (loan for loan in situation.piece.loans if loan.round in (None, situation.fight.round))
+    lent = (loan.veiled().virtue for loan in loans)
     return situation.declared_virtue or next(iter(usable(situation, "automatic") or lent), None)
 
 

@@ -161,6 +161,8 @@ def react(
         legal = listing((f"/{reaction}" for reaction in legal_reactions(fighter, clash)), "ou")
         raise Refusal(f"{reason} Use {legal}.")
     costs = answer.reaction != "aceitar"
+    if costs and not fighter.actions:
+        raise Refusal(f"{fighter.name} já não tem ações nesta rodada, e só pode aceitar o golpe.")
     if costs:
         check_boost(play, fighter, answer.boost, TEST_OF[answer.reaction])
     clash.answers[fighter.id] = answer

@@ -7,15 +7,13 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
-from bot.core.call import Call
-from bot.core.registry import COMMANDS
-from bot.core.request import Caller, Request
+from bot.commanding.request import Caller, Request
 from bot.storage import codec
 from bot.storage.documents import Action
 from bot.storage.fights import Entry
 from bot.views import turns
 from bot.views.announcement import announcement
-from bot.views.card import Link, Menu
+from bot.views.card import Link, Menu, parts_of
 from bot.views.presenter import Offer
 from rules import clocks, engine, roster, rounds
 from rules.cronicas.geometry import Size
@@ -26,7 +24,10 @@ from rules.cronicas.virtues import RULES
 from rules.dice.source import from_generator
 from rules.forum.state import ForumFight, ForumHouse, ForumSheet
 from rules.forum.system import FORUM
+from rules.move import Move
 from rules.refusal import Refusal
+from rules.secrecy import Sight
+from tests.support.lines import REGISTRY
 
 SEEDS = st.integers(0, 2**32)
 
@@ -64,12 +65,16 @@ class Fights(RuleBasedStateMachine):
         for stored in self.fight, action:
             assert codec.unpack(type(stored), codec.pack(stored), codec.FORMAT) == stored
         if outcome.events:
-            assert announcement(Entry(1, 1, 1, action, self.fight)).title
+            assert announcement(self.presenter, Entry(1, 1, 1, action, self.fight)).title
 
     def command(self, person, name, options):
-        call = Call(Request("1", 1, 1, Caller(person, person), name), None, None)
-        declared = COMMANDS[name]
-        self.step(lambda play: declared.handler.make(call, play, declared.read(options)), person)
+        caller = Caller(person, person)
+        values, _ = REGISTRY.commands[name].read(Request("1", 1, 1, caller, name, options))
+        self.step(REGISTRY.step(Move(name, values), caller), person)
+
+    @property
+    def presenter(self):
+        return REGISTRY.presenters[self.system.key]
 
     def attempt(self, name, **options):
         with suppress(Refusal):
@@ -113,13 +118,15 @@ class Fights(RuleBasedStateMachine):
             )
         elif demand.kind != "close":
             mine = [each for each in demands if each.person == demand.person]
-            rows = turns.controls(Offer(self.fight, 1, mine, [], demand.person))
+            rows = turns.controls(
+                self.presenter, Offer(Sight.of(self.system, self.fight, demand.person), 1, mine, [])
+            )
             offered = [c for row in rows for c in ([row] if isinstance(row, Menu) else row)]
             control = self.random.choice(
                 [c for c in offered if not c.link.command.startswith("combate")]
             )
             value = self.random.choice(control.choices)[1] if isinstance(control, Menu) else ""
-            link = Link.read(control.link.code, value.split("|"))
+            link = Link.read(control.link.code, parts_of(value))
             self.command(demand.person, link.command, dict(link.options))
 
     @rule(seed=SEEDS)

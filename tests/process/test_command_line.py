@@ -4,7 +4,8 @@ import resource
 
 import pytest
 
-from bot.logs import Redacting
+from bot.cli import main
+from bot.cli.logs import Redacting
 from tests.support.bot_process import TOKEN, command_line
 from tests.support.loopback import is_private, words
 
@@ -26,6 +27,23 @@ from tests.support.loopback import is_private, words
 async def test_a_hosts_mistake_is_one_line(tmp_path, words, settings, cause):
     code, output = await command_line(tmp_path, *words.split(), **settings)
     assert (code, len(output.splitlines())) == (1, 1) and cause in output
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("bakup a.db", "Não conheço o comando “bakup”. Seria backup?"),
+        ("backup", "O comando backup precisa receber o ARQUIVO."),
+        ("exportar-servidor", "precisa receber o ID do servidor e o ARQUIVO."),
+        ("apagar-servidor mesa", "“mesa” não é o ID de um servidor"),
+        ("restaurar a.db --forcar", "O comando restaurar não aceita “--forcar”."),
+    ],
+)
+def test_a_mistyped_command_line_says_what_was_wrong(monkeypatch, capsys, words, cause):
+    monkeypatch.setattr("sys.argv", ["escaramuca", *words.split()])
+    with pytest.raises(SystemExit, match="2"):
+        main()
+    assert cause in capsys.readouterr().err.splitlines()[0]
 
 
 async def test_the_invite_is_read_from_dot_env(tmp_path):

@@ -9,7 +9,7 @@ from random import Random
 
 import pytest
 
-from bot.verification import verify
+from bot.cli.verification import verify
 from tests.support.loopback import eventually, is_private, words
 
 KILLS = int(os.environ.get("KILLS", "4"))

@@ -87,8 +87,9 @@ def aim_at(origin):
 
 
 def _run(origin):
-    from bot import cli, hosting
-    from bot.core.app import App
+    from bot import cli
+    from bot.app import App
+    from bot.cli import hosting
 
     def now():
         return time.time() + (int(Path("ahead").read_text()) if os.path.exists("ahead") else 0)

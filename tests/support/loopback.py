@@ -9,10 +9,8 @@ from dataclasses import dataclass, field
 
 from aiohttp import web
 
-from bot.core.option_line import read_line
-from bot.core.registry import COMMANDS
-from bot.terminal.table import split_command
 from tests.support import limits
+from tests.support.lines import parse
 
 BOT = {"id": "1000", "username": "Escaramuça", "discriminator": "0", "avatar": None, "bot": True}
 GUILD, PRIVATE, MANAGE_GUILD = 2 << 22, 64, 1 << 5
@@ -73,9 +71,7 @@ class LoopbackDiscord:
         return [words(message) for message in public if message["channel_id"] == str(channel)]
 
     def interaction(self, line, channel=1, guild=GUILD):
-        who, _, typed = line.partition(": ")
-        command, rest = split_command(typed)
-        given = read_line(rest, COMMANDS[command].options)
+        who, command, given = parse(line)
         options = [{"name": name, "type": 3, "value": value} for name, value in given.items()]
         root, *path = command.split()
         for word in reversed(path):

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 import discord
 import simcord
 
-from bot.core.app import App
+from bot.app import App
 from bot.discord_ui.client import Client
 from bot.storage import backup
 from bot.storage.database import Database

@@ -3,25 +3,22 @@
 import itertools
 import json
 
-from bot.core.app import App
-from bot.core.background import Background
-from bot.core.option_line import read_line
-from bot.core.outlet import Undelivered
-from bot.core.panels import Panels
-from bot.core.registry import COMMANDS
-from bot.core.request import Caller, Request, Upload
+from bot.app import App
+from bot.commanding.request import Caller, Request, Upload
+from bot.delivery.background import Background
+from bot.delivery.channels import Undelivered
+from bot.delivery.panels import Panels
 from bot.discord_ui import outgoing
 from bot.storage import backup, fights
 from bot.storage.database import Database
 from bot.storage.pending import EntryKey, Territory
-from bot.terminal.table import split_command
-from bot.views.card import Link, Menu
+from bot.views.card import Link, Menu, parts_of
 from bot.views.markup import plain
-from tests.support import limits
+from tests.support import limits, lines
 
 HOUR = 3600
 FORUM = "pv:100 pm:10 ataque:4 defesa:3 esquiva:3 dano:10 resistencia_natural:3"
-_ids = itertools.count(10**18)
+_ids = itertools.count(2 * 10**18)  # past those in the fixtures
 
 
 def text_of(card):
@@ -49,7 +46,7 @@ async def check_limits(card):
 
 
 class Channel:
-    """The outlet: what the bot said unasked, and what it pinned."""
+    """The channels: what the bot said unasked, and what it pinned."""
 
     def __init__(self):
         self.messages, self.pinned, self.failures, self.calls = {}, set(), {}, []
@@ -102,7 +99,7 @@ class Table:
         self.app = App(self.database, lambda: self.now)
         panels = Panels(self.app.journal, self.channel)
         self.background = Background(self.app.journal, self.territory, self.channel, panels)
-        await self.background.timekeeper.note_presence(online=True)
+        await self.background.deadlines.note_presence(online=True)
         return self
 
     async def stop(self):
@@ -116,7 +113,7 @@ class Table:
 
     async def wait(self, seconds):
         self.now += seconds
-        await self.background.timekeeper.note_presence(online=True)
+        await self.background.deadlines.note_presence(online=True)
         await self.background.sweep()
         await self.background.finish()
 
@@ -127,9 +124,7 @@ class Table:
         )
 
     def parse(self, line):
-        who, _, typed = line.partition(": ")
-        command, rest = split_command(typed)
-        return self.request(who, command, read_line(rest, COMMANDS[command].options))
+        return self.request(*lines.parse(line))
 
     async def handle(self, request, delivered=True):
         card = await self.app.handle(request)
@@ -137,13 +132,13 @@ class Table:
             await check_limits(card)
             self.cards.append(card)
         if card and card.entry and delivered:
-            self.background.courier.replied(EntryKey(*card.entry), delivered=True)
-            await self.background.courier.flush()
+            self.background.announcer.replied(EntryKey(*card.entry), delivered=True)
+            await self.background.announcer.flush()
         return card
 
-    async def __call__(self, *lines):
+    async def __call__(self, *script):
         """Plays lines that must all be accepted, and returns the last answer."""
-        for line in lines:
+        for line in script:
             card = await self.handle(self.parse(line))
             assert not refused(card), f"{line}: {text_of(card)}"
         return card
@@ -161,8 +156,8 @@ class Table:
     def pressing(self, who, control, choice=""):
         control = self.control(control) if isinstance(control, str) else control
         offered = control.choices if isinstance(control, Menu) else [(choice, "")]
-        value = next(value for label, value in offered if choice in label)
-        link = Link.read(control.link.code, value.split("|"))
+        value = next(value for label, value, *_ in offered if choice in label)
+        link = Link.read(control.link.code, parts_of(value))
         return self.request(who, link.command, link.options, link)
 
     async def press(self, who, control, choice=""):

@@ -10,7 +10,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from bot.views.chronicle.as_text import byline, round_title
 from bot.views.chronicle.passages import Chronicle
 from bot.views.markup import Span, date, plain, spans
-from bot.views.presenters import PRESENTERS
 
 MOST_BOARDS = 60
 CHART_WIDTH, CHART_HEIGHT = 300, 36
@@ -32,7 +31,7 @@ class Line:
 def page(chronicle: Chronicle) -> str:
     sight = chronicle.sight
     passages = chronicle.passages
-    presenter = PRESENTERS[sight.system.key]
+    presenter = chronicle.presenter
 
     def lines(markup: str, prose: bool) -> list[Line]:
         rows = (row.removeprefix("> ") if prose else row for row in markup.strip().splitlines())

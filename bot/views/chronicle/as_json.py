@@ -2,11 +2,9 @@
 
 import json
 from datetime import UTC, datetime
-from typing import Any
 
 from bot.views.chronicle.passages import Chronicle, Passage
 from bot.views.markup import plain
-from bot.views.presenters import PRESENTERS
 from rules.dice.verifiable import commitment
 
 VERSION = 1
@@ -16,7 +14,7 @@ def document(chronicle: Chronicle) -> str:
     record = chronicle.record
     sight = chronicle.sight
     fight = sight.fight
-    presenter = PRESENTERS[sight.system.key]
+    presenter = chronicle.presenter
     *earlier, current = record.seeds
     export = {
         "versao": VERSION,
@@ -49,7 +47,7 @@ def document(chronicle: Chronicle) -> str:
     return json.dumps(export, ensure_ascii=False, indent=1)
 
 
-def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, Any]:
+def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, object]:
     return {
         "numero": passage.number,
         "id": passage.action_id,
@@ -57,6 +55,7 @@ def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, Any]:
         "rodada": passage.round,
         "autor": passage.author,
         "comando": passage.command,
+        "jogadas": [{"nome": move.name, "opcoes": move.options} for move in passage.moves],
         "desfeita": passage.undone,
         "texto": plain(passage.markup, chronicle.name_of),
         "lacre": passage.seed,

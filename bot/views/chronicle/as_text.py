@@ -6,7 +6,6 @@ from bot.views.announcement import heading
 from bot.views.card import Card, Link, page_buttons
 from bot.views.chronicle.passages import Chronicle, Passage
 from bot.views.markup import date, escape, portable, relative
-from bot.views.presenters import PRESENTERS
 
 
 def round_title(number: int) -> str:
@@ -35,8 +34,11 @@ def history_page(chronicle: Chronicle, page: int, pages: int) -> Card:
 
 def markdown(chronicle: Chronicle) -> str:
     sight = chronicle.sight
-    vitals = PRESENTERS[sight.system.key].vitals
-    parts = [f"# {escape(heading(sight.fight))}", f"Sistema: {sight.system.title}."]
+    vitals = chronicle.presenter.vitals
+    parts = [
+        f"# {escape(heading(chronicle.presenter, sight.fight))}",
+        f"Sistema: {sight.system.title}.",
+    ]
     roster = (
         f"- **{escape(c.name)}** ({escape(c.side)}): {vitals(c, sight)}"
         for c in sight.fight.present

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from bot.storage.fights import Entry, Record
 from bot.views import story
 from bot.views.card import Picture
-from bot.views.presenters import PRESENTERS
+from bot.views.presenter import AnyPresenter
 from rules import events
 from rules.fight import AnyFight, Person
+from rules.move import Move
 from rules.secrecy import AnySight, Sight
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Passage:
     number: int
     action_id: str
@@ -19,6 +20,7 @@ class Passage:
     round: int
     author: str
     command: str
+    moves: list[Move]  # only for their author and the narrators
     blocks: list[tuple[bool, str]]  # markup, and whether it is somebody's prose
     seed: int
     first_die: int
@@ -34,6 +36,7 @@ class Passage:
 
 @dataclass
 class Chronicle:
+    presenter: AnyPresenter
     record: Record
     viewer: Person | None
     narrator: bool
@@ -55,7 +58,7 @@ class Chronicle:
     def add(self, entry: Entry) -> None:
         action = entry.action
         sight = self._sight_of(entry.fight)
-        presenter = PRESENTERS[entry.fight.system]
+        presenter = self.presenter
         seen = sight.events(action.events)
         if action.person:
             self.names[action.person] = action.person_name
@@ -64,24 +67,27 @@ class Chronicle:
                 self.passages[index].undone = True
         health = {c.id: presenter.health(c) for c in sight.fight.combatants}
         changed = {who: value for who, value in health.items() if self._health.get(who) != value}
-        told = ((isinstance(event, events.Prose), story.describe(event, sight)) for event in seen)
-        secret = not seen or not sight.may_see(action.events[0])
+        told = (
+            (isinstance(event, events.Prose), story.describe(presenter, event, sight))
+            for event in seen
+        )
         # Once the seed is out, a secret roll's dice are anybody's to compute, and to check.
         dice = action.dice if seen or self.record.fight.closed else []
         self.passages.append(
             Passage(
-                entry.number,
-                action.id,
-                action.at,
-                self._round or entry.fight.round,
-                action.person_name,
-                "" if secret else action.command,
-                [(prose, text) for prose, text in told if text],
-                action.seed,
-                action.first_die,
-                dice,
-                presenter.picture(sight.fight) if action.illustrated else None,
-                changed,
+                number=entry.number,
+                action_id=action.id,
+                at=action.at,
+                round=self._round or entry.fight.round,
+                author=action.person_name,
+                command=sight.command(action.command, action.events),
+                moves=action.moves if self.narrator or action.person == self.viewer else [],
+                blocks=[(prose, text) for prose, text in told if text],
+                seed=action.seed,
+                first_die=action.first_die,
+                dice=dice,
+                picture=presenter.picture(sight.fight) if action.illustrated else None,
+                health=changed,
             )
         )
         self._health = health

@@ -3,9 +3,9 @@ from copy import deepcopy
 
 import pytest
 
+from bot.cli.verification import verify
 from bot.commands import odds
-from bot.problem import HostProblem
-from bot.verification import verify
+from bot.host_error import HostError
 from tests.support.table import text_of
 
 
@@ -78,7 +78,7 @@ async def test_no_die_or_entry_can_be_changed_or_removed(closed):
 
     for forge in forgeries():
         forge(forged := deepcopy(closed))
-        with pytest.raises(HostProblem):
+        with pytest.raises(HostError):
             verify(json.dumps(forged))
 
 
@@ -114,7 +114,7 @@ async def test_a_simulation_reports_without_touching_the_fight(table):
 
 async def test_simulations_are_bounded_in_time_and_in_number(table, monkeypatch):
     await table.cronicas()
-    with table.app.workers.slot("simulação", "a"), table.app.workers.slot("simulação", "b"):
+    with table.app.slots.take("simulação", "a"), table.app.slots.take("simulação", "b"):
         await table.refuses("mestre: /simular", "2 dessas de cada vez")
     monkeypatch.setattr(odds, "SECONDS", 0)
     await table.refuses("mestre: /simular", "nenhuma simulação")

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.table import text_of
+from rules.secrecy import Sight
+from tests.support.table import labels_of, text_of
 
 STATS = "pv:987654 pm:876543 ataque:765432 defesa:654321 esquiva:543210"
 STATS += " iniciativa:432109 armadura:321098"
@@ -84,3 +85,31 @@ async def test_a_posture_that_answers_at_once_is_private_and_its_result_public(t
     await table.wait(0)
     [result] = table.channel.saying("100 → 93")
     assert "Postura de" not in text_of(result)
+
+
+async def test_a_posture_is_out_of_everybody_elses_sight(table):
+    await table.forum()
+    await table("bia: /postura reacao:revidar reservar:2")
+    table.channel_id = 2
+    await table.cronicas()
+    await table("bia: /postura interceptar:não ela:sempre")
+    for table.channel_id in 1, 2:
+        record = await table.record()
+        for viewer in None, "ana", "bia", "mestre":
+            ana, bia = Sight.of(record.system, record.fight, viewer).fight.combatants
+            assert (bia.posture != ana.posture) == (viewer in ("bia", "mestre"))
+
+
+async def test_a_hidden_npcs_second_roll_does_not_name_its_virtue(table):
+    await table.cronicas(ana="ataque:6 ela:0")
+    await table(
+        "mestre: /ficha criar cronicas nome:Orc virtudes:Reflexos Afiados",
+        "mestre: /combate npc ficha:Orc lado:Bia",
+        "mestre: /ataque alvo:Ana",
+        "ana: /ataque alvo:Orc",
+    )
+    asking = await table("bia: /esquiva")
+    assert "de novo" not in f"{text_of(asking)} {asking.rows}"
+    assert "Rolar de novo: Orc" in labels_of(await table("mestre: /combate status"))
+    await table.press("mestre", "Rolar de novo")
+    assert "eflexos" not in await all_that_is_seen_by(table, "ana")

@@ -1,8 +1,10 @@
 import pytest
 
-from bot.core.registry import COMMANDS
+from tests.support.lines import REGISTRY
 
-SUGGESTING = [(c.name, o.name) for c in COMMANDS.values() for o in c.options.values() if o.suggest]
+SUGGESTING = [
+    (c.name, o.name) for c in REGISTRY.commands.values() for o in c.options.values() if o.suggest
+]
 
 
 async def offered(table):

@@ -4,6 +4,7 @@ import pytest
 
 from bot.discord_ui.client import login_delay
 from bot.discord_ui.tree import command_tree
+from tests.support.lines import REGISTRY
 from tests.support.simulated import simulated_server
 
 
@@ -93,7 +94,9 @@ def test_the_command_tree_is_within_discords_limits():
         own = node["name"] + node["description"] + "".join(c["name"] + c["value"] for c in choices)
         return len(own) + sum(map(characters, inner))
 
-    assert len(command_tree()) <= 100 and max(map(characters, command_tree())) <= 8000
+    assert (
+        len(command_tree(REGISTRY)) <= 100 and max(map(characters, command_tree(REGISTRY))) <= 8000
+    )
 
 
 def test_a_crash_loop_never_uses_up_the_days_logins():

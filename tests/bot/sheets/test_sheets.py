@@ -173,3 +173,21 @@ async def test_with_no_sheets_the_export_is_a_template(table):
     [file] = (await table("ana: /ficha exportar")).files
     await table.upload("ana", file.data + b"forum;Ana;12")
     assert (await owned(table))["forum", "Ana"].pv == 12
+
+
+async def test_choosing_a_sheet_leaves_every_other_choice_alone(table):
+    home = table.guild_id
+    choices = [
+        (home, "ana", "forum"),
+        (home, "bia", "forum"),
+        (home, "ana", "cronicas"),
+        (2, "ana", "forum"),
+    ]
+    for table.guild_id, who, system in choices:
+        await table(*(f"{who}: /ficha criar {system} nome:{system} {n}" for n in (1, 2)))
+        await table(f"{who}: /ficha usar nome:{system} 1", f"{who}: /ficha usar nome:{system} 2")
+    for table.guild_id, who, system in choices:
+        listed = text_of(await table(f"{who}: /ficha listar")).splitlines()
+        assert [line.split(" · ")[0] for line in listed if "em uso" in line and system in line] == [
+            f"{system} 2"
+        ]

@@ -9,11 +9,11 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from bot.problem import HostProblem
+from bot.cli.verification import verify
+from bot.host_error import HostError
 from bot.storage import backup, migrate
 from bot.storage.database import Database, Unavailable
 from bot.storage.tables import metadata
-from bot.verification import verify
 from bot.views.card import Button, Link
 from tests.support.table import Table, text_of
 
@@ -74,7 +74,7 @@ async def test_a_database_from_a_newer_release_is_refused_untouched(table, tmp_p
     await backup.prepare(table.database, tmp_path, next_release(tmp_path))
     await table.stop()
     before = table.database.file.read_bytes()
-    with pytest.raises(HostProblem, match="mais nova"):
+    with pytest.raises(HostError, match="mais nova"):
         await table.start()
     await table.stop()
     assert table.database.file.read_bytes() == before
@@ -89,7 +89,7 @@ async def test_a_backup_taken_during_play_is_whole(table, tmp_path):
     export = await copy.export()
     assert export["combatentes"][1]["pv"] == 100 - (len(export["registro"]) - 4)
     await copy.stop()
-    with pytest.raises(HostProblem, match="já existe"):
+    with pytest.raises(HostError, match="já existe"):
         await backup.backup(table.database, tmp_path / "copy.db")
 
 
@@ -98,7 +98,7 @@ async def test_restoring_never_overwrites_silently(table, tmp_path):
     await table.forum()
     await backup.backup(table.database, path := tmp_path / "copy.db")
     await table("ana: /ataque alvo:Bia", "bia: /esquiva")
-    with pytest.raises(HostProblem, match="--substituir"):
+    with pytest.raises(HostError, match="--substituir"):
         await backup.restore(table.database, path, tmp_path, replace=False)
     assert (await table.column("pv"))["Bia"] == 90
     replaced = await opened(
@@ -133,6 +133,6 @@ async def test_what_each_release_stored_opens_and_plays_on(table, tmp_path, dump
 async def test_what_is_no_backup_is_not_restored(table, tmp_path, content):
     await table.forum()
     (path := tmp_path / "junk.db").write_bytes(content)
-    with pytest.raises((HostProblem, Unavailable), match="não é um"):
+    with pytest.raises((HostError, Unavailable), match="não é um"):
         await backup.restore(table.database, path, tmp_path, replace=True)
     assert await table.record()

@@ -7,9 +7,9 @@ from rich.console import Console
 
 from bot.terminal import shell
 from bot.terminal.completion import TableCompleter
-from bot.terminal.samples import SAMPLES
 from bot.terminal.screen import Screen
 from bot.terminal.table import Table
+from tests.support.lines import REGISTRY
 
 
 @pytest.fixture
@@ -24,18 +24,24 @@ async def said(mesa, *lines):
     return output.getvalue()
 
 
-@pytest.mark.parametrize("system", SAMPLES)
+@pytest.mark.parametrize("system", REGISTRY.games)
 async def test_each_sample_starts_and_takes_the_move_that_it_suggests(mesa, system):
     for _ in range(2):
         await shell.sample(mesa, system)
-        text = await said(mesa, SAMPLES[system][1], "mestre: /combate encerrar")
+        text = await said(
+            mesa, REGISTRY.games[system].sample.suggestion, "mestre: /combate encerrar"
+        )
         assert "⚠️" not in text and "Combate encerrado na rodada 1" in text
 
 
 async def test_buttons_and_menus_are_pressed_by_label(mesa):
     await shell.sample(mesa, "cronicas")
     text = await said(
-        mesa, "bento: [Alvo] gigante", "mestre: [alvo de gig] Bento", "bento: [com elã]"
+        mesa,
+        "bento: [Alvo] gigante",
+        "mestre: [Minha vez]",
+        "mestre: [alvo de gig] Bento",
+        "bento: [com elã]",
     )
     assert "⚠️" not in text and "Bento rola Ataque: 5 + 3 (Elã) = 8 dados" in text
     assert "a   b   c" in text

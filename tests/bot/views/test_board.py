@@ -4,9 +4,10 @@ from itertools import combinations
 
 from PIL import Image
 
-from bot.views import ink
-from bot.views.cronicas import sprites, words
-from bot.views.cronicas.scene import Scene
+from bot.games.cronicas import sprites, words
+from bot.games.cronicas.board_picture import Board
+from bot.games.cronicas.scene import Scene
+from bot.views import lettering
 from tests.support.scripted import Cronicas
 
 
@@ -25,7 +26,8 @@ def test_all_that_the_board_knows_shows_in_the_picture():
     scenes = [whole, replace(whole, obstacles=()), replace(whole, raised=())]
     scenes += [replace(whole, tokens=(ana._replace(**change), joao)) for change in changes]
     pictures = [
-        Image.open(io.BytesIO(each.draw().data)).crop((0, 0, 992, 944)).tobytes() for each in scenes
+        Image.open(io.BytesIO(Board(each).draw().data)).crop((0, 0, 992, 944)).tobytes()
+        for each in scenes
     ]
     assert len(set(pictures)) == len(scenes)
 
@@ -37,14 +39,15 @@ def test_sides_differ_in_outline_and_the_six_pieces_in_shape():
 
 
 def test_the_font_has_accents_and_a_cut_name_keeps_its_number():
-    missing = ink.lettering("\U000e0100", 30).tobytes()
-    assert all(ink.lettering(letter, 30).tobytes() != missing for letter in "ãõçáêíúÁ…")
-    assert ink.fitted("Guarda do Portão 12", 25, 112).endswith(".12")
+    missing = lettering.mask_of("\U000e0100", 30).tobytes()
+    assert all(lettering.mask_of(letter, 30).tobytes() != missing for letter in "ãõçáêíúÁ…")
+    assert lettering.fitted("Guarda do Portão 12", 25, 112).endswith(".12")
 
 
 def test_alt_text_and_the_terminal_board():
     assert (
-        "Ana (a) em d4, 1 Ferimento, mira d5. João (b) em d5. Obstáculos: a1" in scene().draw().alt
+        "Ana (a) em d4, 1 Ferimento, mira d5. João (b) em d5. Obstáculos: a1"
+        in Board(scene()).draw().alt
     )
     rows = scene().as_text().splitlines()
     assert (rows[4].split(), rows[7].split()[1]) == (["4", *"···", "♙1", *"····"], "●")

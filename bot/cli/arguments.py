@@ -1,0 +1,121 @@
+"""The command line: its words, and turning each failure into one sentence."""
+
+import argparse
+import asyncio
+import difflib
+import errno
+import sys
+from pathlib import Path
+from typing import NoReturn
+
+from bot.cli import hosting
+from bot.host_error import HostError
+from bot.settings import Settings
+from bot.storage.database import Unavailable
+from rules.names import listing
+
+USAGE = """\
+Uso: escaramuca COMANDO
+
+  bot                               conecta ao Discord
+  mesa                              os mesmos comandos no terminal, sem token
+  iniciar                           o bot, se há um token; senão, a mesa
+  convite                           mostra o link para pôr o bot num servidor
+  verificar ARQUIVO                 refaz cada dado de um combate exportado
+  backup ARQUIVO                    copia o banco de dados, mesmo com o bot ligado
+  restaurar ARQUIVO [--substituir]  volta a um backup
+  saude                             diz se o bot está conectado e gravando
+  exportar-servidor ID ARQUIVO      salva num ZIP os dados de um servidor
+  apagar-servidor ID --confirmar    apaga os dados de um servidor
+"""
+NEEDED = {"guild_id": "o ID do servidor", "file": "o ARQUIVO"}
+FILE_ERRORS = {
+    errno.ENOENT: "não existe",
+    errno.EEXIST: "já existe",
+    errno.EISDIR: "é uma pasta",
+    errno.EACCES: "não pode ser usado, por falta de permissão",
+    errno.ENOSPC: "não coube no disco",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    """argparse's own messages are in English, so each mistake is caught before it words one."""
+
+    def format_help(self) -> str:
+        return USAGE
+
+    def error(self, message: str) -> NoReturn:
+        _refuse("Não entendi as opções desse comando.")
+
+
+def _refuse(cause: str) -> NoReturn:
+    print(f"{cause}\n\n{USAGE}", end="", file=sys.stderr)
+    sys.exit(2)
+
+
+def _server_id(typed: str) -> int:
+    if not (typed.isdecimal() and len(typed) < 20 and int(typed) < 1 << 63):
+        _refuse(f"“{typed}” não é o ID de um servidor, que é um número como 123456789012345678.")
+    return int(typed)
+
+
+def _read(words: list[str]) -> argparse.Namespace:
+    parser = _Parser()
+    commands = parser.add_subparsers()
+    commands.add_parser("bot").set_defaults(run=hosting.run_bot)
+    commands.add_parser("mesa").set_defaults(run=hosting.run_table)
+    commands.add_parser("iniciar").set_defaults(run=hosting.start)
+    commands.add_parser("convite").set_defaults(run=hosting.invite)
+    commands.add_parser("saude").set_defaults(run=hosting.health)
+
+    verify = commands.add_parser("verificar")
+    verify.add_argument("file", type=Path, nargs="?")
+    verify.set_defaults(run=hosting.verify)
+
+    back_up = commands.add_parser("backup")
+    back_up.add_argument("file", type=Path, nargs="?")
+    back_up.set_defaults(run=hosting.back_up)
+
+    restore = commands.add_parser("restaurar")
+    restore.add_argument("file", type=Path, nargs="?")
+    restore.add_argument("--substituir", dest="replace", action="store_true")
+    restore.set_defaults(run=hosting.restore)
+
+    export = commands.add_parser("exportar-servidor")
+    export.add_argument("guild_id", type=_server_id, nargs="?")
+    export.add_argument("file", type=Path, nargs="?")
+    export.set_defaults(run=hosting.export_server)
+
+    erase = commands.add_parser("apagar-servidor")
+    erase.add_argument("guild_id", type=_server_id, nargs="?")
+    erase.add_argument("--confirmar", dest="confirmed", action="store_true")
+    erase.set_defaults(run=hosting.erase_server)
+
+    name = words[0]
+    if name not in (*commands.choices, "-h", "--help"):
+        close = difflib.get_close_matches(name, commands.choices, 1)
+        hint = f" Seria {close[0]}?" if close else ""
+        _refuse(f"Não conheço o comando “{name}”.{hint}")
+    given, spare = parser.parse_known_args(words)
+    if spare:
+        _refuse(f"O comando {name} não aceita “{spare[0]}”.")
+    if missing := [NEEDED[key] for key, value in vars(given).items() if value is None]:
+        _refuse(f"O comando {name} precisa receber {listing(missing)}.")
+    return given
+
+
+def main() -> None:
+    arguments = vars(_read(sys.argv[1:] or ["--help"]))
+    run = arguments.pop("run")
+    try:
+        if said := asyncio.run(run(Settings.load(), **arguments)):
+            print(said)
+    except HostError as problem:
+        sys.exit(str(problem))
+    except Unavailable as cause:
+        sys.exit(f"Não foi possível continuar: {cause}.")
+    except OSError as error:
+        cause_text = FILE_ERRORS.get(error.errno or 0, "não pôde ser lido nem gravado")
+        sys.exit(f"O arquivo {error.filename or 'pedido'} {cause_text}.")
+    except KeyboardInterrupt:
+        sys.exit(130)

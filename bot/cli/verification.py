@@ -1,0 +1,98 @@
+"""`escaramuca verificar`: recomputes every die of a closed fight's export."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from bot.host_error import HostError
+from bot.views.markup import count
+from rules.dice.notation import MAX_FACES
+from rules.dice.verifiable import commitment, derive
+
+MAX_EXPORT = 200 << 20
+Seed = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(strict=True)
+
+
+class Die(_Strict):
+    faces: Annotated[int, Field(ge=1, le=MAX_FACES)]
+    valor: int
+
+
+class Entry(_Strict):
+    numero: int
+    id: str
+    comando: str
+    lacre: int
+    contador: int
+    dados: list[Die]
+
+
+class Export(_Strict):
+    versao: Annotated[int, Field(ge=1, le=1)]
+    encerrado: bool
+    lacres: list[Seed]
+    semente: Seed | None = None
+    sementes_anteriores: list[Seed] = []
+    total_de_acoes: int
+    total_de_dados: int
+    registro: list[Entry]
+
+
+def verify(text: str) -> str:
+    """Returns what was checked, or raises at the first thing that does not agree."""
+    export = _read(text)
+    if not (export.encerrado and export.semente):
+        raise HostError("Esse combate não está encerrado, e a semente só aparece ao encerrar.")
+    seeds = [*export.sementes_anteriores, export.semente]
+    if [commitment(seed) for seed in seeds] != export.lacres:
+        raise _mismatch("as sementes não correspondem aos lacres")
+    counter = _check_entries(export.registro, seeds)
+    complete = (len(export.registro), counter) == (export.total_de_acoes, export.total_de_dados)
+    if not (complete and export.registro and export.registro[-1].comando == "combate encerrar"):
+        raise _mismatch("faltam ações ou dados no fim do registro")
+    totals = f"{count(counter, 'dado')} em {count(len(export.registro), 'ação', 'ações')}"
+    advice = "Compare esses totais com a mensagem de encerramento, e o lacre com a de abertura:"
+    return "\n".join([f"Tudo confere: {totals}.", advice, *export.lacres])
+
+
+def _read(text: str) -> Export:
+    try:
+        return Export.model_validate_json(text)
+    except ValidationError as error:
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        cause = f"o campo {place} falta ou foi alterado" if place else "não é um JSON de combate"
+        raise HostError(
+            f"Não dá para conferir: {cause}. Use o arquivo de /combate exportar formato:json."
+        ) from None
+
+
+def _check_entries(entries: list[Entry], seeds: list[str]) -> int:
+    counter = 0
+    seed = 0
+    closed = False
+    ids = set()
+    for number, entry in enumerate(entries, 1):
+        seed += closed  # whatever follows a closing is a reopening, under the next seed
+        if entry.numero != number or entry.id in ids:
+            raise _mismatch(f"a ação nº {number} falta, ou está repetida ou fora de ordem")
+        if entry.contador != counter:
+            raise _mismatch(f"faltam ou sobram dados antes da ação nº {number}")
+        if entry.lacre != seed or seed >= len(seeds):
+            raise _mismatch(f"a ação nº {number} não usa a semente que valia na hora")
+        for place, die in enumerate(entry.dados, 1):
+            if (true := derive(seeds[seed], entry.id, counter, die.faces)) != die.valor:
+                raise _mismatch(
+                    f"na ação nº {number}, o {place}º dado seria {true}, e não {die.valor}"
+                )
+            counter += 1
+        ids.add(entry.id)
+        closed = entry.comando == "combate encerrar"
+    return counter
+
+
+def _mismatch(cause: str) -> HostError:
+    return HostError(f"NÃO CONFERE: {cause}.")

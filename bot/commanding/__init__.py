@@ -1,0 +1,1 @@
+"""From a request to a saved entry: options, commands, the registry and the write path."""

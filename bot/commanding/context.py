@@ -1,0 +1,76 @@
+"""What a command's handler is given: who asked, and the ways to read and to write."""
+
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass
+
+from bot.commanding.game import Game
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.registry import Registry, Step
+from bot.commanding.write_path import Author, Journal, Writer
+from bot.storage import fights, receipts
+from bot.storage.database import Tx, lock
+from bot.storage.fights import Record
+from bot.views.card import Card
+from bot.workers.slots import Slots
+from rules import engine
+from rules.move import Move
+from rules.refusal import Refusal
+
+
+@dataclass
+class Context(Inquiry):
+    move: Move  # the request's command and options, checked
+    registry: Registry
+    journal: Journal
+    slots: Slots
+
+    def game(self, record: Record) -> Game:
+        return self.registry.games[record.system.key]
+
+    def writer(self, tx: Tx, record: Record, moves: Sequence[Move] = ()) -> Writer:
+        author = Author(
+            action_id=self.request.id,
+            person=self.caller.id,
+            name=self.caller.name,
+            command=self.request.command,
+            moves=moves or [self.move],
+        )
+        return Writer(self.journal, tx, record, author)
+
+    @asynccontextmanager
+    async def writing(self, *, or_closed: bool = False) -> AsyncIterator[Writer]:
+        """The channel's fight, locked. What is applied to it is saved on leaving the block."""
+        async with self.journal.writing(self.request.channel_id) as tx:
+            record = await fights.latest(tx, self.request.channel_id)
+            yield self.writer(tx, self.checked(record, or_closed=or_closed))
+
+    async def play(self, moves: Sequence[Move], *, private: bool = False) -> Card:
+        """All of the moves, as one entry, or none of them."""
+        steps = [self.registry.step(move, self.caller) for move in moves]
+        return await self.apply(engine.in_sequence(steps), moves, private=private)
+
+    async def apply(self, step: Step, moves: Sequence[Move] = (), *, private: bool = False) -> Card:
+        """Tries the fight as this process last left it; the revision check says if that holds."""
+
+        async def write(known: Record | None) -> Card:
+            async with self.journal.writing(channel_id) as tx:
+                record = self.checked(known or await fights.latest(tx, channel_id))
+                writer = self.writer(tx, record, moves)
+                card = await writer.apply(step, private=private)
+            self.journal.remember(writer.record)
+            return card
+
+        channel_id = self.request.channel_id
+        if remembered := self.journal.recall(channel_id):
+            with suppress(Refusal):  # only what is stored may refuse
+                return await write(remembered)
+        return await write(None)
+
+    @asynccontextmanager
+    async def changing_server(self) -> AsyncIterator[Tx]:
+        """For what belongs to no fight: sheets and house rules."""
+        async with self.database.transaction() as tx:
+            await lock(tx, self.request.guild_id)
+            await receipts.stamp(tx, self.request.id, self.journal.now())
+            yield tx

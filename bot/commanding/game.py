@@ -1,0 +1,37 @@
+"""All that the bot needs of a game, as one value."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bot.commanding.commands import Commands
+from bot.sheets.form import AnyForm
+from bot.views.presenter import AnyPresenter
+from rules.system import AnySystem
+
+
+class Topic(NamedTuple):
+    """A page of /ajuda."""
+
+    title: str
+    markup: str
+
+
+class Sample(NamedTuple):
+    """A fight to try at once in the terminal."""
+
+    setup: str  # lines as the terminal reads them; the last one starts the fight
+    suggestion: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game:
+    system: AnySystem
+    presenter: AnyPresenter
+    form: AnyForm
+    commands: Sequence[Commands]
+    help: Mapping[str, Topic]
+    sample: Sample
+    # Its parts of two shared commands. The options in their signatures join those commands.
+    opening: Callable[..., Mapping[str, object]]  # /combate abrir: fields of the new fight
+    odds: Callable[..., Awaitable[str]]  # /chances: markup, from what the asker may see

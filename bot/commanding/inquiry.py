@@ -1,0 +1,44 @@
+"""A request, and the ways to read what it is about. Autocomplete needs no more."""
+
+from dataclasses import dataclass
+
+from bot.commanding.request import Caller, Request
+from bot.storage import fights, sheets
+from bot.storage.database import Database
+from bot.storage.fights import Record
+from bot.storage.sheets import StoredSheet
+from rules.refusal import Refusal
+
+
+@dataclass
+class Inquiry:
+    request: Request
+    database: Database
+
+    @property
+    def caller(self) -> Caller:
+        return self.request.caller
+
+    async def own_sheets(self) -> list[StoredSheet]:
+        async with self.database.transaction() as tx:
+            return await sheets.owned(tx, self.request.guild_id, self.caller.id)
+
+    async def find_fight(self) -> Record | None:
+        async with self.database.transaction() as tx:
+            return await fights.latest(tx, self.request.channel_id)
+
+    async def fight(self, *, or_closed: bool = False) -> Record:
+        return self.checked(await self.find_fight(), or_closed=or_closed)
+
+    def checked(self, record: Record | None, *, or_closed: bool = False) -> Record:
+        """Refuses unless the fight is there, and is the one that the pressed control was for."""
+        link = self.request.link
+        if link and link.fight and (record is None or record.id != link.fight):
+            raise Refusal("Esse botão é de um combate que já acabou. Veja /combate status.")
+        if record is None:
+            raise Refusal("Não há combate neste canal. Para abrir um, use /combate abrir.")
+        if record.fight.closed and not or_closed:
+            raise Refusal("O combate deste canal já foi encerrado. Abra outro com /combate abrir.")
+        if link and link.moment and link.moment != record.fight.moment:
+            raise Refusal("Esse botão é de um momento que já passou. Use /combate status.")
+        return record

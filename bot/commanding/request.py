@@ -1,0 +1,54 @@
+"""A command as an adapter hands it over."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+from typing import NewType
+
+from bot.views.card import Link
+from rules.fight import AnyFight, Person
+from rules.move import Value
+from rules.refusal import Refusal
+
+PersonId = NewType("PersonId", str)
+RoleId = NewType("RoleId", str)
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    size: int
+    read: Callable[[], Awaitable[bytes]]
+
+
+@dataclass(frozen=True)
+class Caller:
+    id: Person
+    name: str
+    roles: frozenset[str] = frozenset()
+    manages_server: bool = False
+    sets_rules: bool = False
+
+    def require_narrator(self, fight: AnyFight, *, or_manager: bool = False) -> None:
+        if self.id in fight.narrators or (or_manager and self.manages_server):
+            return
+        if or_manager:
+            raise Refusal(
+                "Só quem narra este combate, ou quem gerencia o servidor, pode fazer isso."
+            )
+        raise Refusal("Só quem narra este combate pode fazer isso.")
+
+
+async def _unseen(progress: str) -> None:
+    """For an adapter with nowhere to show progress."""
+
+
+@dataclass(frozen=True)
+class Request:
+    id: str
+    guild_id: int
+    channel_id: int
+    caller: Caller
+    command: str
+    options: Mapping[str, Value | Upload] = field(default_factory=dict)
+    link: Link | None = None  # the control that was used, if one was
+    progress: Callable[[str], Awaitable[None]] = _unseen

@@ -1,0 +1,45 @@
+"""The shared commands, with the options that the games add to them."""
+
+from collections.abc import Sequence
+
+from bot.commanding.commands import Commands
+from bot.commanding.game import Game
+from bot.commanding.options import options_of
+from bot.commands import (
+    combat,
+    dice,
+    effects,
+    help,
+    house_rules,
+    narrating,
+    odds,
+    records,
+    roster,
+    server_data,
+    sheet_files,
+    sheets,
+)
+
+
+def shared_commands(games: Sequence[Game]) -> list[Commands]:
+    from_games = Commands()
+    from_games.add_options("ajuda", [help.topic_option(games)])
+    from_games.add_options("ficha editar", sheets.edited_options([game.form for game in games]))
+    for game in games:
+        from_games.add_options("combate abrir", options_of(game.opening).values())
+        from_games.add_options("chances", options_of(game.odds).values())
+    return [
+        combat.commands,
+        roster.commands,
+        narrating.commands,
+        effects.commands,
+        records.commands,
+        dice.commands,
+        odds.commands,
+        sheets.commands,
+        sheet_files.commands,
+        house_rules.commands,
+        server_data.commands,
+        help.commands,
+        from_games,
+    ]

@@ -1,0 +1,100 @@
+"""The sweep: what is due is found by index and done, each channel apart from the others."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from bot.commanding.write_path import Journal
+from bot.delivery.announcer import Announcer
+from bot.delivery.channels import Channels
+from bot.delivery.deadlines import Deadlines
+from bot.delivery.panels import Panels
+from bot.storage import pending
+from bot.storage.database import Unavailable
+from bot.storage.pending import Territory
+
+SWEEP_EVERY = 0.5
+FLUSH_EVERY = 0.1
+PAUSE_AFTER_A_FAULT = 3
+CHANNELS_PER_SWEEP = 20  # with two sweeps a second, near Discord's 50 requests
+ALARMS_PER_SWEEP = 20
+MOST_PENDING = 500
+log = logging.getLogger(__name__)
+
+
+class Background:
+    def __init__(
+        self,
+        journal: Journal,
+        territory: Territory,
+        channels: Channels,
+        panels: Panels | None = None,
+    ) -> None:
+        self.journal = journal
+        self.territory = territory
+        self.announcer = Announcer(journal, channels)
+        self.deadlines = Deadlines(journal, territory)
+        self.panels = panels
+        self.stopping = False
+        self._tasks: dict[tuple[str, int], asyncio.Task[None]] = {}
+
+    async def run(self, is_online: Callable[[], bool]) -> None:
+        async def sweep_if_online() -> None:
+            online = is_online() and not self.stopping
+            await self.deadlines.note_presence(online=online)
+            if online:
+                await self.sweep()
+
+        async with asyncio.TaskGroup() as loops:
+            loops.create_task(_every(SWEEP_EVERY, sweep_if_online))
+            loops.create_task(_every(FLUSH_EVERY, self.announcer.flush))
+
+    async def sweep(self) -> None:
+        database = self.journal.database
+        now = self.journal.now
+        territory = self.territory
+        async with database.transaction() as tx:
+            alarms = await pending.due_alarms(tx, territory, now(), ALARMS_PER_SWEEP)
+        for channel_id in alarms:
+            await self.deadlines.ring(channel_id)
+        async with database.transaction() as tx:
+            due = await pending.due_announcements(tx, territory, now(), MOST_PENDING)
+            stale = await pending.stale_panels(tx, territory, now(), MOST_PENDING)
+        owed = (key.fight_id for key in due if key not in self.announcer.replying)
+        jobs = {("announce", fight_id): self.announcer.deliver for fight_id in owed}
+        if self.panels:
+            jobs |= {("panel", fight_id): self.panels.refresh for fight_id in stale}
+        for key in [key for key in jobs if key not in self._tasks][:CHANNELS_PER_SWEEP]:
+            self._tasks[key] = asyncio.create_task(self._do(key, jobs[key]))
+
+    async def _do(self, key: tuple[str, int], job: Callable[[int], Awaitable[None]]) -> None:
+        try:
+            await _guarded(lambda: job(key[1]))
+        finally:
+            del self._tasks[key]
+
+    def cancel(self) -> list[asyncio.Task[None]]:
+        """What is given up is still a row, and is done after the next start."""
+        return [task for task in self._tasks.values() if task.cancel()]
+
+    async def finish(self) -> None:
+        """Waits for the deliveries under way."""
+        await asyncio.gather(*self._tasks.values())
+        await self.announcer.flush()
+
+
+async def _every(seconds: float, job: Callable[[], Awaitable[None]]) -> None:
+    while True:
+        await _guarded(job)
+        await asyncio.sleep(seconds)
+
+
+async def _guarded(job: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await job()
+    except Unavailable as cause:
+        log.warning("Prazos e painéis em espera: %s.", cause)
+        await asyncio.sleep(PAUSE_AFTER_A_FAULT)
+    except Exception:
+        log.exception("Erro numa tarefa de fundo")
+        await asyncio.sleep(10 * PAUSE_AFTER_A_FAULT)

@@ -1,0 +1,97 @@
+"""Keeps each fight's pinned panel up to date. Many actions make one edit."""
+
+import logging
+from contextlib import suppress
+
+from bot.commanding.write_path import PANEL_DELAY, Journal
+from bot.delivery.announcer import nonce
+from bot.delivery.channels import PanelChannels, Undelivered
+from bot.storage import fights, pending
+from bot.storage.fights import Record
+from bot.views.card import Card
+from bot.views.panel import cannot_pin, panel
+
+RETRIES = (2, 5, 30, 300)  # then it waits for the fight's next action
+log = logging.getLogger(__name__)
+
+
+class Panels:
+    def __init__(self, journal: Journal, channels: PanelChannels) -> None:
+        self.database = journal.database
+        self.now = journal.now
+        self.presenters = journal.presenters
+        self.channels = channels
+        self._failures: dict[int, int] = {}
+
+    async def refresh(self, fight_id: int) -> None:
+        async with self.database.transaction() as tx:
+            record = await fights.by_id(tx, fight_id)
+            if record is None:
+                return
+        failures = self._failures.pop(fight_id, 0)
+        try:
+            await self._show(record)
+        except Undelivered as failure:
+            log.warning("Canal %s: o painel não foi atualizado.", record.channel_id)
+            if failure.why == "temporary" and failures < len(RETRIES):
+                self._failures[fight_id] = failures + 1
+                await self._note(record, panel_at=self.now() + RETRIES[failures])
+                return
+        async with self.database.transaction() as tx:
+            await pending.panel_shows(tx, fight_id, record.revision, self.now() + PANEL_DELAY)
+
+    async def _show(self, record: Record) -> None:
+        card = panel(self.presenters[record.system.key], record)
+        wanted = not record.fight.closed
+        if not await self._edit(record, card):
+            if not wanted:
+                return
+            await self._replace(record, card)
+        if record.panel_id and record.panel_pinned != wanted and not record.pin_refused:
+            await self._pin(record, record.panel_id, wanted)
+
+    async def _edit(self, record: Record, card: Card) -> bool:
+        if record.panel_id is None:
+            return False
+        try:
+            await self.channels.edit(record.channel_id, record.panel_id, card)
+        except Undelivered as failure:
+            if failure.why not in ("message gone", "not editable"):
+                raise
+            if failure.why == "not editable" and record.fight.closed and record.panel_pinned:
+                await self._pin(record, record.panel_id, False)
+            return False
+        return True
+
+    async def _replace(self, record: Record, card: Card) -> None:
+        old = record.panel_id
+        new = await self.channels.send(
+            record.channel_id, card, nonce(record, f"p{record.revision}")
+        )
+        record.panel_id = new
+        record.panel_pinned = False
+        await self._note(record, panel_id=new, panel_pinned=False)
+        if old and old != new:
+            with suppress(Undelivered):
+                await self.channels.delete(record.channel_id, old)
+        if record.pin_refused:  # a new panel is the moment to see if the permission has come
+            await self._pin(record, new, True)
+
+    async def _pin(self, record: Record, message_id: int, pinned: bool) -> None:
+        try:
+            await self.channels.pin(record.channel_id, message_id, pinned=pinned)
+        except Undelivered as failure:
+            if failure.why != "forbidden":
+                raise
+            if pinned and not record.pin_refused:
+                await self.channels.send(
+                    record.channel_id, cannot_pin(record), nonce(record, "pin")
+                )
+            await self._note(record, pin_refused=True)
+        else:
+            record.panel_pinned = pinned
+            await self._note(record, panel_pinned=pinned, pin_refused=False)
+
+    async def _note(self, record: Record, **columns: object) -> None:
+        async with self.database.transaction() as tx:
+            await pending.note_panel(tx, record.id, **columns)

@@ -1,0 +1,43 @@
+"""All that is used of discord.py beyond its documented interface. A test holds it to each."""
+
+from typing import Any, NamedTuple
+
+import discord
+
+Json = dict[str, Any]
+
+
+class Logins(NamedTuple):
+    total: int
+    remaining: int
+    reset_in: float
+    at_once: int
+
+
+def silence_voice_warnings() -> None:
+    discord.VoiceClient.warn_nacl = False
+    discord.VoiceClient.warn_dave = False
+
+
+def role_ids(user: discord.User | discord.Member) -> list[int]:
+    """`Member.roles` leaves out any role that the cache has not seen."""
+    return list(user._roles) if isinstance(user, discord.Member) else []
+
+
+async def sync_commands(client: discord.Client, tree: list[Json]) -> None:
+    payload: Any = tree
+    await client.http.bulk_upsert_global_commands(client.application_id or 0, payload)
+
+
+async def logins(client: discord.Client) -> Logins:
+    _, _, limit = await client.http.get_bot_gateway()
+    return Logins(
+        total=limit["total"],
+        remaining=limit["remaining"],
+        reset_in=limit["reset_after"] / 1000,
+        at_once=limit["max_concurrency"],
+    )
+
+
+async def download(client: discord.Client, url: str) -> bytes:
+    return await client.http.get_from_cdn(url)

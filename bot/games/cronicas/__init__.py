@@ -1,0 +1,1 @@
+"""Crônicas' commands, words, controls, board, sheet form and help."""

@@ -1,0 +1,148 @@
+"""Buttons and menus for each decision, with only the legal targets, squares and choices."""
+
+from collections import Counter
+from itertools import product
+
+from bot.views import card
+from bot.views.card import MAX_CHOICES, Button, Menu, Row, menus
+from bot.views.presenter import ALL_MINE, Offer
+from rules.cronicas import movement, results, rolls, targets
+from rules.cronicas.decisions import undecided
+from rules.cronicas.geometry import Square
+from rules.cronicas.state import Choice, CronicasFight, Piece
+from rules.cronicas.virtues import REFLEXOS
+from rules.names import fold, shorten
+
+CronicasOffer = Offer[CronicasFight]
+PASS_LABELS = {
+    "alvos": "Só defender",
+    "rolamentos": "Rolar sem gastar",
+    "resultados": "Não fazer nada",
+    "conclusao": "Ficar",
+}
+AUTO_LABELS = {
+    "alvos": "Atacar o mais próximo",
+    "resultados": "Ferir ou acertar o Alcance",
+    "conclusao": "Aproximar",
+}
+
+
+def controls(offer: CronicasOffer) -> list[Row]:
+    fight = offer.fight
+    open_to_all = undecided(fight)
+    if offer.viewer:
+        pieces = [piece for piece in open_to_all if piece.owner == offer.viewer]
+    else:
+        pieces = [fight[d.combatant] for d in offer.demands if d.combatant]
+    # What a hidden piece can do would tell its sheet, so it gets only what any piece could press.
+    known = [piece for piece in pieces if piece.id not in offer.sight.hidden]
+    rows_for = {"alvos": _target, "rolamentos": _roll, "resultados": _choose, "conclusao": _move}
+    in_turn = fight.phase in ("alvos", "conclusao")
+    rows = [row for p in known[: 1 if in_turn else 4] for row in rows_for[fight.phase](offer, p)]
+    counts = Counter(piece.owner for piece in open_to_all)
+    if known != pieces or any(counts[piece.owner] > 1 for piece in pieces):
+        rows = [*rows[:4], _batch(offer)]
+    return rows
+
+
+def _batch(offer: CronicasOffer) -> Row:
+    phase = offer.fight.phase
+    passes = offer.link_now("passar", como=ALL_MINE)
+    row = [Button(f"Passar todos os meus: {PASS_LABELS[phase].lower()}", passes)]
+    if phase in AUTO_LABELS:
+        label = f"Todos os meus: {AUTO_LABELS[phase].lower()}"
+        row.insert(0, Button(label, offer.link_now("automatico", como=ALL_MINE), "good"))
+    return row
+
+
+def _short(piece: Piece) -> str:
+    return shorten(piece.name, 30)
+
+
+def _target(offer: CronicasOffer, piece: Piece) -> list[Row]:
+    fight = offer.fight
+    me = f"#{piece.id}"
+    weapons = piece.sheet.weapons
+    choices = []
+    for index, weapon in enumerate(weapons):
+        for foe in targets.legal_targets(fight, piece, index):
+            label = f"{_short(foe)} ({foe.at}, a {piece.at.distance(foe.at)} m)"
+            if len(weapons) > 1:
+                label += f" · {shorten(weapon.name, 30)}"
+            choices.append(card.Choice.of(label, f"#{foe.id}", f"#{index}"))
+    link = offer.link_now("ataque", como=me, alvo="", arma="")
+    guards = [Button("Só Esquiva", offer.link_now("esquiva", como=me))]
+    if piece.sheet.shield:
+        guards.append(Button("Só Escudo", offer.link_now("escudo", como=me)))
+    return [*menus(f"Alvo de {_short(piece)}", link, choices)[:3], guards]
+
+
+def _roll(offer: CronicasOffer, piece: Piece) -> list[Row]:
+    me = f"#{piece.id}"
+    name = _short(piece)
+    if piece.turn.may_reroll:
+        again = offer.link_now("teste", como=me, virtude=fold(REFLEXOS))
+        keep = offer.link_now("manter", como=me)
+        return [[Button(f"Rolar de novo: {name}", again, "danger"), Button("Manter", keep, "good")]]
+    if virtues := rolls.optional_virtues(offer.fight, piece):
+        ways = {"Rolar": "0", "Rolar com Elã": "1"} if piece.ela else {"Rolar": "0"}
+        choices = [
+            card.Choice.of(f"{label} · {virtue}" if virtue else label, ela, fold(virtue))
+            for virtue, (label, ela) in product(["", *virtues], ways.items())
+        ]
+        return [
+            Menu(f"Teste de {name}", offer.link_now("teste", como=me, ela="", virtude=""), choices)
+        ]
+    row = [Button(f"Rolar: {name}", offer.link_now("teste", como=me, ela="0"), "good")]
+    if piece.ela:
+        label = f"Rolar com Elã (tem {piece.ela})"
+        row.append(Button(label, offer.link_now("teste", como=me, ela="1"), "notice"))
+    return [row]
+
+
+def _choose(offer: CronicasOffer, piece: Piece) -> list[Row]:
+    legal = results.legal_choices(offer.fight, piece)
+    legal = legal[max(0, len(legal) - MAX_CHOICES) :]
+    choices = [
+        card.Choice.of(
+            _choice_label(offer.fight, piece, choice),
+            choice.option,
+            str(choice.square or ""),
+            f"#{choice.target}" if choice.target else "",
+        )
+        for choice in legal
+    ]
+    link = offer.link_now("escolher", como=f"#{piece.id}", opcao="", casa="", alvo="")
+    return [Menu(f"Escolha de {_short(piece)}", link, choices)]
+
+
+def _choice_label(fight: CronicasFight, piece: Piece, choice: Choice) -> str:
+    if choice.target:
+        return f"Ferir {_short(fight[choice.target])} de novo"
+    if choice.square:
+        return f"Mover para {choice.square}{_nearest(fight, piece, choice.square)}"
+    if choice.option == "fugir":
+        return f"Fugir, {'levando um' if results.flight_wounds(fight, piece) else 'sem'} Ferimento"
+    return "Nada"
+
+
+def _nearest(fight: CronicasFight, piece: Piece, square: Square) -> str:
+    foe = min(fight.opponents(piece), key=lambda c: square.distance(c.at))
+    return f" · a {square.distance(foe.at)} m de {_short(foe)}"
+
+
+def _move(offer: CronicasOffer, piece: Piece) -> list[Row]:
+    fight = offer.fight
+    me = f"#{piece.id}"
+    # Who would intercept is not shown: that is an opponent's standing order, and private.
+    squares = movement.routes(fight, piece)
+    choices = [
+        card.Choice.of(f"{square}{_nearest(fight, piece, square)}", str(square))
+        for square in squares
+    ]
+    buttons = [
+        Button(f"Ficar em {piece.at}", offer.link_now("passar", como=me)),
+        Button("Aproximar", offer.link_now("automatico", como=me), "good"),
+    ]
+    link = offer.link_now("mover", como=me, casa="")
+    return [*menus(f"Mover {_short(piece)} para…", link, choices), buttons]

@@ -1,0 +1,261 @@
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commanding.commands import Commands, Description
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.options import Option
+from bot.commands import lookup, shared_moves
+from bot.commands.suggestions import ANYBODY, TARGETS, As, Target, controlled, from_fight
+from bot.games.cronicas.words import PHASES
+from rules import rounds
+from rules.cronicas import decisions, favours, movement, results, rolls, state, targets, virtues
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.state import Choice, CronicasFight, Phase, Piece, RoundOrder
+from rules.cronicas.system import CRONICAS
+from rules.events import PostureSet
+from rules.names import ID_REFERENCE, find_one, fold
+from rules.refusal import Refusal
+
+CHOICES = {"mover": "mover uma casa", "fugir": "fugir", "ferir": "ferir de novo", "nada": "nada"}
+ELA_ORDERS = {"perguntar": "perguntar", "sempre": "sempre", "nunca": "nunca"}
+WHAT_NOW = {
+    "alvos": "declara-se o Alvo com /ataque, /esquiva ou /escudo",
+    "rolamentos": "rola-se com /teste",
+    "resultados": "quem venceu usa /escolher",
+    "conclusao": "quem está livre usa /mover",
+    "desfecho": "só resta um lado, e quem narra encerra",
+}
+commands = Commands()
+
+
+def _virtues(*uses: str) -> Callable[[CronicasFight, Inquiry], list[str]]:
+    return lambda fight, inquiry: [
+        virtue.name
+        for piece in controlled(fight, inquiry)
+        for virtue in piece.sheet.virtues
+        if virtues.RULES[virtue.name].use in uses and piece.can_spend(virtue.name)
+    ]
+
+
+def _weapons(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
+    return [weapon.name for piece in controlled(fight, inquiry) for weapon in piece.sheet.weapons]
+
+
+def _squares(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
+    placed = [piece for piece in controlled(fight, inquiry) if fight.round][:1]
+    if fight.phase == "resultados":
+        return [str(square) for piece in placed for square in fight.free_around(piece.at)]
+    return [str(s) for p in placed for s in sorted(movement.routes(fight, p), key=p.at.spread)]
+
+
+SQUARES = from_fight(_squares, CRONICAS.key)
+Ela = Annotated[bool | None, Option("Crônicas: gastar um Elã, por +3 dados?")]
+VirtueName = Annotated[
+    str | None,
+    Option(
+        "Crônicas: virtude a usar", suggest=from_fight(_virtues("declared", "reroll"), "cronicas")
+    ),
+]
+OnWin = Annotated[state.Option | None, Option("Crônicas: o que escolher, se vencer", CHOICES)]
+Destination = Annotated[str | None, Option("Crônicas: para onde ir, ou ficar", suggest=SQUARES)]
+
+
+def _acting(
+    play: CronicasPlay, como: str | None, phase: Phase, why_not: Callable[[Piece], str | None]
+) -> list[Piece]:
+    fight = play.fight
+    if fight.phase != phase:
+        raise Refusal(f"Agora é a fase de {PHASES[fight.phase]}: {WHAT_NOW[fight.phase]}.")
+    return lookup.acting(
+        fight, play.actor, como, lambda p: lookup.why_not_standing(p) or why_not(p)
+    )
+
+
+def _virtue(piece: Piece, typed: str | None) -> str | None:
+    own = list({virtue.name: virtue for virtue in piece.sheet.virtues}.values())
+    return find_one(typed, own, f"em {piece.name} uma virtude").name if typed else None
+
+
+def _weapon(piece: Piece, typed: str | None) -> int | None:
+    weapons = piece.sheet.weapons
+    if (reference := ID_REFERENCE.fullmatch(typed or "")) and int(reference[1]) < len(weapons):
+        return int(reference[1])
+    return weapons.index(find_one(typed, weapons, f"em {piece.name} uma arma")) if typed else None
+
+
+def _declare(
+    play: CronicasPlay,
+    como: str | None,
+    order: RoundOrder,
+    weapon: str | None = None,
+    virtue: str | None = None,
+    square: str | None = None,
+) -> None:
+    fight = play.fight
+
+    def why_not(piece: Piece) -> str | None:
+        return targets.why_not_declare(fight, piece, replace(order, weapon=_weapon(piece, weapon)))
+
+    pieces = _acting(play, como, "alvos", why_not)
+    for piece in (piece for piece in fight.in_order if piece in pieces):
+        goes = piece.at if fold(square or "") == "ficar" else square and fight.size.read(square)
+        own = replace(
+            order, weapon=_weapon(piece, weapon), virtue=_virtue(piece, virtue), square=goes or None
+        )
+        targets.declare(play, piece, own)
+        order = replace(order, prose="")
+
+
+@commands.move("ataque", shared_moves.ATTACK, in_round=True)
+def attack(
+    play: CronicasPlay,
+    alvo: Target,
+    arma: Annotated[
+        str | None, Option("Crônicas: com qual arma", suggest=from_fight(_weapons, "cronicas"))
+    ] = None,
+    ela: Ela = None,
+    virtude: VirtueName = None,
+    se_vencer: OnWin = None,
+    casa: Destination = None,
+    como: As = None,
+    descricao: Description = "",
+) -> None:
+    target = lookup.combatant(play.fight, alvo)
+    order = RoundOrder(target.id, ela=ela, on_win=se_vencer, prose=descricao.strip())
+    _declare(play, como, order, arma, virtude, casa)
+
+
+def _declare_guard(guard: state.Guard, help: str) -> None:
+    @commands.move(guard, help, in_round=True)
+    def defend(
+        play: CronicasPlay,
+        ela: Ela = None,
+        se_vencer: OnWin = None,
+        casa: Destination = None,
+        como: As = None,
+        descricao: Description = "",
+    ) -> None:
+        order = RoundOrder(guard=guard, ela=ela, on_win=se_vencer, prose=descricao.strip())
+        _declare(play, como, order, square=casa)
+
+
+_declare_guard("esquiva", shared_moves.DODGE)
+_declare_guard("escudo", "Crônicas: só se defende nesta rodada, com o escudo")
+
+
+def _undecided(play: CronicasPlay, como: str | None, phase: Phase) -> list[Piece]:
+    waiting = {piece.id for piece in decisions.undecided(play.fight)}
+
+    def why_not(piece: Piece) -> str | None:
+        return None if piece.id in waiting else f"{piece.name} não tem o que decidir nesta fase."
+
+    return _acting(play, como, phase, why_not)
+
+
+@commands.move("teste", "Crônicas: faz o seu rolamento da rodada", in_round=True)
+def roll(play: CronicasPlay, ela: Ela = None, virtude: VirtueName = None, como: As = None) -> None:
+    for piece in _undecided(play, como, "rolamentos"):
+        order = piece.turn.order or RoundOrder()
+        virtue = _virtue(piece, virtude)
+        if not piece.turn.rolled:
+            planned = (
+                order.virtue if order.virtue in rolls.optional_virtues(play.fight, piece) else None
+            )
+            rolls.roll(play, piece, ela=bool(ela), virtue=virtue or planned)
+        elif virtue == virtues.REFLEXOS:
+            rolls.reconsider(play, piece, again=True)
+        else:
+            raise Refusal(
+                f"{piece.name} já rolou. Para rolar de novo, diga em virtude {virtues.REFLEXOS}; "
+                "para manter, use /passar."
+            )
+
+
+@commands.move("manter", in_round=True, typed=False)
+def keep_roll(play: CronicasPlay, como: As = None) -> None:
+    for piece in _undecided(play, como, "rolamentos"):
+        if not piece.turn.may_reroll:
+            raise Refusal(f"{piece.name} ainda não rolou.")
+        rolls.reconsider(play, piece, again=False)
+
+
+@commands.move("escolher", "Crônicas: escolhe o que fazer depois de vencer", in_round=True)
+def choose(
+    play: CronicasPlay,
+    opcao: Annotated[state.Option, Option("O que fazer", CHOICES)],
+    casa: Annotated[str | None, Option("Para qual casa vizinha", suggest=SQUARES)] = None,
+    alvo: Annotated[str | None, Option("Quem ferir de novo", suggest=TARGETS)] = None,
+    como: As = None,
+) -> None:
+    fight = play.fight
+    square = fight.size.read(casa) if casa and opcao == "mover" else None
+    target = lookup.combatant(fight, alvo).id if alvo and opcao == "ferir" else None
+    for piece in _undecided(play, como, "resultados"):
+        results.choose(play, piece, Choice(opcao, square, target))
+
+
+@commands.move("mover", "Crônicas: anda até 3 casas, na Conclusão", in_round=True)
+def walk(
+    play: CronicasPlay, casa: Annotated[str, Option("Para onde", suggest=SQUARES)], como: As = None
+) -> None:
+    fight = play.fight
+    for piece in _acting(play, como, "conclusao", lambda p: movement.why_not_move(fight, p)):
+        movement.order_move(
+            play, piece, piece.at if fold(casa) == "ficar" else fight.size.read(casa)
+        )
+
+
+@commands.move("passar", shared_moves.PASS, in_round=True)
+def pass_decision(play: CronicasPlay, como: As = None) -> None:
+    for piece in _undecided(play, como, play.fight.phase):
+        decisions.pass_decision(play, piece)
+
+
+@commands.move("automatico", in_round=True, typed=False)
+def decide_plainly(play: CronicasPlay, como: As = None) -> None:
+    fight = play.fight
+    pieces = _undecided(play, como, fight.phase)
+    for piece in [piece for piece in decisions.undecided(fight) if piece in pieces]:
+        decisions.decide_plainly(play, piece)
+
+
+@commands.move("cancelar", shared_moves.CANCEL, in_round=True)
+def cancel(play: CronicasPlay, como: As = None) -> None:
+    fight = play.fight
+    for piece in _acting(play, como, fight.phase, lambda p: decisions.why_not_cancel(fight, p)):
+        decisions.cancel(play, piece)
+
+
+@commands.move("virtude", "Crônicas: usa uma virtude em favor de aliados")
+def lend_virtue(
+    play: CronicasPlay,
+    virtude: Annotated[
+        str, Option("Qual virtude", suggest=from_fight(_virtues("lent"), "cronicas"))
+    ],
+    alvo: Annotated[str | None, Option("Qual aliado", suggest=ANYBODY)] = None,
+    como: As = None,
+) -> None:
+    fight = play.fight
+    if fight.paused or fight.held:
+        rounds.require_running(play)
+    piece = lookup.actor(fight, play.actor, como)
+    ally = lookup.combatant(fight, alvo) if alvo else None
+    favours.lend(play, piece, _virtue(piece, virtude) or "", ally)
+
+
+@commands.move("postura", shared_moves.POSTURE, private=True)
+def set_posture(
+    play: CronicasPlay,
+    interceptar: Annotated[bool | None, Option("Crônicas: interceptar quem chega perto?")] = None,
+    ela: Annotated[str | None, Option("Crônicas: gastar Elã nos testes", ELA_ORDERS)] = None,
+    como: As = None,
+) -> None:
+    for piece in lookup.acting(play.fight, play.actor, como):
+        if interceptar is not None:
+            piece.posture = replace(piece.posture, intercepts=interceptar)
+        if ela:
+            piece.posture = replace(
+                piece.posture, spends_ela={"sempre": True, "nunca": False}.get(ela)
+            )
+        play.emit(PostureSet(play.actor or piece.owner, piece.id))

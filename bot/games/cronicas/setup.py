@@ -1,0 +1,99 @@
+"""Crônicas outside the round: opening, house rules, weapons and rest."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.options import Option, as_options
+from bot.commands import lookup
+from bot.commands.house_rules import set_house
+from bot.commands.sheets import change_sheet, declare_creation, with_part
+from bot.commands.suggestions import SheetName, among, filled, matching
+from bot.games.cronicas.sheet_form import FORM, WEAPON_OPTIONS, weapon, weapon_values
+from bot.sheets.form import distinct
+from bot.storage.sheets import StoredSheet
+from bot.views.card import Card
+from rules.cronicas.geometry import read_size
+from rules.cronicas.sheet import PLACES, CronicasSheet
+from rules.cronicas.system import CRONICAS
+from rules.move import Value
+from rules.names import fold
+from rules.refusal import Refusal
+
+PLACE_CHOICES = {fold(place): place for place in PLACES}
+commands = Commands()
+declare_creation(commands, CRONICAS, FORM)
+
+
+def settings(
+    tabuleiro: Annotated[
+        str, Option("Crônicas: casas de lado, até 26 (padrão: 8)", suggest=among("8", "12x8", "26"))
+    ] = "8",
+) -> dict[str, object]:
+    return {"size": read_size(tabuleiro)}
+
+
+@commands.command("regras cronicas", "Regras da casa para Crônicas (gerenciar servidor)")
+async def house_rules(
+    context: Context,
+    sucesso: Annotated[
+        int | None, Option("Menor face que é Sucesso (padrão: 4)", bounds=(1, 6))
+    ] = None,
+) -> Card:
+    return await set_house(context, CRONICAS, success=sucesso)
+
+
+async def _weapons(inquiry: Inquiry, typed: str) -> list[str]:
+    owned = await inquiry.own_sheets()
+    stored = lookup.sheet(owned, filled(inquiry, "ficha"), CRONICAS.key)
+    return matching((each.name for each in stored.sheet.weapons), typed)
+
+
+@commands.command(
+    "ficha arma", "Crônicas: cria, muda ou tira uma arma", as_options(WEAPON_OPTIONS.values())
+)
+async def set_weapon(
+    context: Context,
+    nome: Annotated[str, Option("Nome da arma", suggest=_weapons)],
+    ficha: SheetName = None,
+    remover: Annotated[bool, Option("Tirar a arma da ficha?")] = False,
+    **values: Value,
+) -> Card:
+    def change(stored: StoredSheet) -> CronicasSheet:
+        sheet: CronicasSheet = stored.sheet
+        parts = with_part([weapon_values(w) for w in sheet.weapons], nome, values, remove=remover)
+        if not parts:
+            raise Refusal("A ficha precisa de uma arma. Para lutar sem, use alcance:desarmado.")
+        return replace(sheet, weapons=distinct([weapon(part) for part in parts], "armas"))
+
+    return await change_sheet(context, ficha, CRONICAS.key, change)
+
+
+@commands.command("ficha curar", "Crônicas: cura Ferimentos de uma ficha sua")
+async def heal(
+    context: Context,
+    nome: SheetName = None,
+    ferimentos: Annotated[int, Option("Quantos (padrão: 1)", bounds=(1, 100))] = 1,
+    local: Annotated[str | None, Option("Onde (padrão: o mais recente)", PLACE_CHOICES)] = None,
+) -> Card:
+    def change(stored: StoredSheet) -> CronicasSheet:
+        sheet: CronicasSheet = stored.sheet
+        fitting = [n for n, at in enumerate(sheet.wounds) if local in (None, fold(PLACES[at - 1]))]
+        if not fitting:
+            where = " nesse local" if local else ""
+            raise Refusal(f"{stored.name} não tem Ferimento{where}.")
+        kept = (at for n, at in enumerate(sheet.wounds) if n not in fitting[-ferimentos:])
+        return replace(sheet, wounds=tuple(kept))
+
+    return await change_sheet(context, nome, CRONICAS.key, change)
+
+
+@commands.command("ficha descansar", "Crônicas: recupera Ferimentos, Elã e virtudes diárias")
+async def rest(context: Context, nome: SheetName = None) -> Card:
+    def change(stored: StoredSheet) -> CronicasSheet:
+        sheet: CronicasSheet = stored.sheet
+        return replace(sheet, wounds=(), ela_spent=0, virtues_spent=())
+
+    return await change_sheet(context, nome, CRONICAS.key, change)

@@ -1,0 +1,200 @@
+from typing import Any
+
+from bot.games.cronicas import words
+from bot.inputs.field import Field
+from bot.sheets.form import SheetForm, Values, checked, distinct, flag, pick, split, table, whole
+from bot.views.markup import bold, count, escape
+from rules.cronicas.sheet import (
+    BOOK_RANGES,
+    MAX_DICE,
+    PLACES,
+    SIZES,
+    TRAITS,
+    CronicasSheet,
+    Weapon,
+)
+from rules.cronicas.virtues import MAX_PARAMETER, TABLE, lacks_group, read_virtues
+from rules.names import clean_name, fold, listing
+from rules.refusal import Refusal
+
+MAX_GROUPS = 10
+DAILY = [rule.name for rule in TABLE if rule.daily]
+REACHES = {
+    "desarmado": "desarmado",
+    "curto": "curto",
+    "medio": "médio",
+    "longo": "longo",
+    "pontaria": "pontaria",
+}
+SIZE_NAMES = {size: {"minimo": "mínimo", "medio": "médio"}.get(size, size) for size in SIZES}
+FIELDS = {
+    "esquiva": "dodge",
+    "escudo": "shield",
+    "fortitude": "fortitude",
+    "agilidade": "agility",
+    "forca": "strength",
+    "absorcao": "absorption",
+    "tamanho": "size",
+    "ela": "ela",
+    "peca": "piece",
+    "ela_gasto": "ela_spent",
+}
+NOTHING = ("nenhum", "nenhuma", "-")
+
+
+def _dice(help: str) -> Field:
+    return whole(help, 0, MAX_DICE)
+
+
+def _listed(typed: str) -> str:
+    """Discord cannot send an empty option, so a word clears a list."""
+    return "" if fold(typed) in NOTHING else typed
+
+
+def _weapon_name(typed: str) -> str:
+    return clean_name(typed, "O nome da arma", MAX_PARAMETER)
+
+
+def _groups(typed: str) -> tuple[str, ...]:
+    groups = tuple(clean_name(each, "Um grupo", MAX_PARAMETER) for each in split(_listed(typed)))
+    if len(groups) > MAX_GROUPS:
+        raise Refusal(f"Uma ficha tem no máximo {MAX_GROUPS} grupos.")
+    return groups
+
+
+WEAPON_OPTIONS = table(
+    ataque=_dice("Dados de Ataque com a arma"),
+    alcance=Field("Alcance da arma (padrão curto)", REACHES),
+    metros=whole("Alcance em metros, para Pontaria", 0, 1000),
+    especial=flag("Arma mágica ou de material raro?"),
+    letal=flag("Arma letal? (padrão sim)"),
+    tracos=checked(
+        "Da arma: leve, esmagadora, perfuradora, cortante", lambda t: pick(_listed(t), TRAITS)
+    ),
+)
+
+
+class CronicasForm(SheetForm[CronicasSheet]):
+    options = (
+        table(
+            ataque=WEAPON_OPTIONS["ataque"],
+            esquiva=_dice("Dados de Esquiva"),
+            escudo=_dice("Dados de Escudo (0: não tem)"),
+            fortitude=_dice("Dados de Fortitude"),
+            agilidade=_dice("Agilidade"),
+            forca=_dice("Força"),
+            absorcao=_dice("Absorção da armadura"),
+            tamanho=Field("Tamanho (padrão médio)", SIZE_NAMES),
+            ela=_dice("Pontos de Elã (padrão 4)"),
+            arma=checked("Nome da primeira arma", _weapon_name),
+        )
+        | WEAPON_OPTIONS
+        | table(
+            virtudes=checked(
+                "Virtudes e fraquezas: Fúria, Inimigo Favorito (orcs)",
+                lambda typed: read_virtues(_listed(typed)),
+            ),
+            grupos=checked("Grupos a que pertence: orcs, mortos-vivos", _groups),
+            peca=Field("Peça no tabuleiro", words.PIECES),
+        )
+    )
+    not_edited = ("arma", "alcance", "metros", "especial", "letal", "tracos")
+    file_only = table(
+        ferimentos=checked("Locais feridos", lambda typed: pick(_no_count(typed), PLACES)),
+        ela_gasto=whole("Elã gasto desde o descanso", 0, 1_000_000),
+        virtudes_usadas=checked("Virtudes diárias já usadas", lambda t: pick(_listed(t), DAILY)),
+    )
+    parts = "armas"
+    part_options = WEAPON_OPTIONS
+
+    def values(self, sheet: CronicasSheet) -> Values:
+        first, *others = map(weapon_values, sheet.weapons)
+        return {name: getattr(sheet, field) for name, field in FIELDS.items()} | {
+            "arma": first.pop("nome"),
+            **first,
+            "virtudes": ", ".join(map(str, sheet.virtues)),
+            "grupos": ", ".join(sheet.groups),
+            "ferimentos": ", ".join(PLACES[place - 1] for place in sheet.wounds),
+            "virtudes_usadas": ", ".join(sheet.virtues_spent),
+            self.parts: others,
+        }
+
+    def build(self, values: Values) -> CronicasSheet:
+        first = weapon(values | {"nome": values.get("arma")})
+        wounds = pick(_no_count(values.get("ferimentos", "")), PLACES)
+        return CronicasSheet(
+            weapons=distinct([first, *map(weapon, values.get(self.parts, ()))], self.parts),
+            virtues=read_virtues(_listed(values.get("virtudes", ""))),
+            groups=_groups(values.get("grupos", "")),
+            wounds=tuple(PLACES.index(place) + 1 for place in wounds),
+            virtues_spent=pick(_listed(values.get("virtudes_usadas", "")), DAILY),
+            **{field: values[name] for name, field in FIELDS.items() if name in values},
+        )
+
+    def show(self, sheet: CronicasSheet) -> str:
+        wounds = words.wounds(len(sheet.wounds))
+        places = listing(PLACES[place - 1] for place in sheet.wounds)
+        lines = [
+            f"Esquiva **{sheet.dodge}** · Escudo **{sheet.shield}** · "
+            f"Fortitude **{sheet.fortitude}**",
+            f"Agilidade **{sheet.agility}** · Força **{sheet.strength}** · "
+            f"Absorção **{sheet.absorption}**",
+            f"Elã **{sheet.ela_left}** de {sheet.ela} · tamanho {SIZE_NAMES[sheet.size]} · "
+            f"peça: {words.PIECES[sheet.piece]}",
+            f"🩸 {wounds}: {places}" if places else f"🩸 {wounds}",
+            *map(_show_weapon, sheet.weapons),
+        ]
+        for virtue in sheet.virtues:
+            line = f"⭐ {escape(str(virtue))}"
+            if virtue.name in sheet.virtues_spent:
+                line += " (já usada hoje)"
+            if lacks_group(virtue):
+                line += " (falta o grupo entre parênteses, ou nunca vale)"
+            lines.append(line)
+        if sheet.groups:
+            lines.append(f"Grupos: {escape(listing(sheet.groups))}")
+        return "\n".join(lines)
+
+
+def _no_count(typed: str) -> str:
+    return "" if typed.strip() == "0" else _listed(typed)
+
+
+def weapon_values(weapon: Weapon) -> Values:
+    values: Values = {
+        "nome": weapon.name,
+        "ataque": weapon.dice,
+        "alcance": weapon.reach,
+        "especial": weapon.special,
+        "letal": weapon.lethal,
+    }
+    optional = {"metros": weapon.metres, "tracos": ", ".join(weapon.traits)}
+    return values | {name: value for name, value in optional.items() if value}
+
+
+def weapon(values: Values) -> Weapon:
+    reach: Any = values.get("alcance") or ("pontaria" if values.get("metros") else "curto")
+    name = _weapon_name(values.get("nome") or ("Punhos" if reach == "desarmado" else "Arma"))
+    by_the_book = (metres for start, metres in BOOK_RANGES.items() if fold(name).startswith(start))
+    metres = values.get("metros") or next(by_the_book, BOOK_RANGES["arco"])
+    return Weapon(
+        name=name,
+        dice=values.get("ataque", Weapon.dice),
+        reach=reach,
+        metres=metres if reach == "pontaria" else 0,
+        lethal=values.get("letal", reach != "desarmado"),
+        special=values.get("especial", False),
+        traits=tuple(dict.fromkeys(pick(_listed(values.get("tracos", "")), TRAITS))),
+    )
+
+
+def _show_weapon(weapon: Weapon) -> str:
+    reach = f"Alcance {REACHES[weapon.reach]}" if weapon.manejo else f"Pontaria, {weapon.metres} m"
+    parts = [count(weapon.dice, "dado"), reach, "letal" if weapon.lethal else "não letal"]
+    if weapon.special:
+        parts.append("especial")
+    parts += weapon.traits
+    return f"🗡️ {bold(weapon.name)}: {', '.join(parts)}"
+
+
+FORM = CronicasForm()

@@ -1,0 +1,1 @@
+"""Fórum's commands, words, controls, sheet form and help."""

@@ -1,0 +1,17 @@
+from bot.commanding.game import Game
+from bot.games.forum import help, moves, odds, setup
+from bot.games.forum.presenter import PRESENTER
+from bot.games.forum.sample import SAMPLE
+from bot.games.forum.sheet_form import FORM
+from rules.forum.system import FORUM
+
+GAME = Game(
+    system=FORUM,
+    presenter=PRESENTER,
+    form=FORM,
+    commands=(moves.commands, setup.commands),
+    help=help.TOPICS,
+    sample=SAMPLE,
+    opening=setup.settings,
+    odds=odds.forum_odds,
+)

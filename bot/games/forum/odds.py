@@ -1,0 +1,66 @@
+from dataclasses import replace
+
+from bot.commands import lookup
+from bot.games.forum import odds_text as views
+from bot.games.forum.options import (
+    AttackKind,
+    Bonus,
+    Damage,
+    PowerName,
+    Which,
+    boost,
+    clashes_meant,
+)
+from bot.workers import parent as workers
+from rules.forum import moves
+from rules.forum.judging import TEST_OF
+from rules.forum.odds import clash_odds, defending_with
+from rules.forum.state import Boost, Clash, ForumFight, Reaction
+from rules.refusal import Refusal
+from rules.secrecy import Sight
+
+
+async def forum_odds(
+    sight: Sight[ForumFight],
+    target: str | None,
+    como: str | None,
+    poder: PowerName = None,
+    tipo: AttackKind = None,
+    bonus: Bonus = 0,
+    dano: Damage = 0,
+    ataque: Which = None,
+) -> str:
+    """Without a target: the attack that waits on me, else mine on my only opponent."""
+    fight = sight.fight
+    fighter = lookup.actor(fight, sight.viewer, como)
+    own = boost(fighter, poder, bonus, dano)
+    facing = [clash for clash in clashes_meant(fight, ataque) if fighter.id in clash.asking]
+    if facing and target is None:
+        plain = replace(own, power=None)
+        boosts = {
+            reaction: own if not own.power or TEST_OF[reaction] in own.power.tests else plain
+            for reaction in moves.REACTIONS[:3]
+        }
+        return await _odds(sight, facing[0], fighter.id, boosts)
+    foes = [c for c in fight.standing if c.side != fighter.side]
+    foes = foes or [c for c in fight.standing if c is not fighter]
+    if target is None and len(foes) != 1:
+        raise Refusal(f"Nenhum ataque espera por {fighter.name}. Diga em alvo quem você atacaria.")
+    if own.power and "ataque" not in own.power.tests:
+        raise Refusal(f"{own.power.name} não vale para ataque.")
+    foe = foes[0] if target is None else lookup.combatant(fight, target)
+    return await _odds(
+        sight, moves.draft(fight, fighter, [foe], moves.Attack(own, tipo)), foe.id, {}
+    )
+
+
+async def _odds(
+    sight: Sight[ForumFight], clash: Clash, target: int, boosts: dict[Reaction, Boost]
+) -> str:
+    fight = sight.fight
+    involved = {target, *defending_with(clash, target), *(s.fighter for s in clash.strikes)}
+    if involved & sight.hidden:
+        return await workers.compute(views.own_totals, fight, clash, target, boosts)
+    return views.table(
+        fight, clash, target, await workers.compute(clash_odds, fight, clash, target, boosts)
+    )

@@ -1,0 +1,99 @@
+from collections.abc import Callable
+
+from bot.games.forum import controls, story
+from bot.games.forum.words import HEALTH, KINDS, ORDERS
+from bot.views.card import Row
+from bot.views.markup import bold, count, escape
+from bot.views.presenter import Offer, Presenter
+from rules.events import Event
+from rules.forum.queue import holding_up
+from rules.forum.state import Clash, Fighter, ForumFight, ForumHouse
+from rules.forum.system import FORUM
+from rules.names import listing
+from rules.secrecy import Sight
+
+TASKS = {"react": "🛡️ Reagir", "join": "🤝 Responder ao convite", "post": "✍️ Atacar ou passar"}
+
+
+class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
+    system = FORUM
+    tasks = TASKS
+    health_title = "PV, em fração do total"
+
+    def house(self, house: ForumHouse) -> str:
+        strict = " Só quem narra digita bônus, dano, PM e tipo." if house.strict else ""
+        return f"Dado: {escape(house.die)}; na iniciativa, {escape(house.initiative_die)}.{strict}"
+
+    def setup(self, fight: ForumFight) -> str:
+        order = "assim que respondidos" if fight.immediate else "na ordem de iniciativa"
+        tempo = count(fight.tempo, "ação", "ações")
+        return f"{tempo} por rodada; os ataques se resolvem {order}.\n{self.house(fight.house)}"
+
+    def describe(self, event: Event, sight: Sight[ForumFight]) -> str:
+        return story.describe(event, sight.fight)
+
+    def vitals(self, combatant: Fighter, sight: Sight[ForumFight]) -> str:
+        if combatant.id in sight.hidden:
+            text = HEALTH[combatant.pv]
+        else:
+            text = f"{combatant.pv}/{combatant.sheet.pv} PV"
+            if combatant.sheet.pm or combatant.pm:
+                text += f", {combatant.pm} PM"
+        if combatant.down:
+            return f"☠️ {text}"
+        if sight.fight.closed or not sight.fight.round:
+            return text
+        text += f", {count(combatant.actions, 'ação', 'ações')}"
+        return f"{text} ✅" if combatant.posted else text
+
+    def posture(self, combatant: Fighter) -> str:
+        reaction = combatant.posture.reaction
+        reserve = combatant.posture.reserve
+        if not reserve or reaction in ("perguntar", "aceitar"):
+            return ORDERS[reaction]
+        return f"{ORDERS[reaction]}; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
+
+    def situation(self, fight: ForumFight, name: Callable[[int], str]) -> list[str]:
+        if fight.closed:
+            return []
+        lines = [_open_clash(clash, name) for clash in fight.clashes]
+        lines += [
+            f"↩️ {name(c.id)} pode contra-atacar {name(opening.against)}"
+            for c in fight.combatants
+            for opening in c.openings
+        ]
+        return lines
+
+    def hold_up(self, fight: ForumFight) -> str:
+        queued = [clash for clash in fight.clashes if clash.answered]
+        first = holding_up(fight) if queued and not fight.closed else None
+        if first is None:
+            return ""
+        numbers = listing(f"#{clash.id}" for clash in queued)
+        own = next((clash for clash in fight.clashes if clash.opener == first.id), None)
+        cause = f"resolver o #{own.id}, que é de" if own else "o fim do post de"
+        return f"⏳ Na fila da iniciativa: {numbers}. Falta {cause} {bold(first.name)}."
+
+    def controls(self, offer: Offer[ForumFight]) -> list[Row]:
+        return controls.controls(offer)
+
+    def export(self, combatant: Fighter, sight: Sight[ForumFight]) -> dict[str, object]:
+        if combatant.id in sight.hidden:
+            words = HEALTH[combatant.pv]
+            return {"pv": None, "pm": None, "acoes": combatant.actions, "estado": words}
+        return {"pv": combatant.pv, "pm": combatant.pm, "acoes": combatant.actions}
+
+    def health(self, combatant: Fighter) -> float:
+        return min(1, combatant.pv / combatant.sheet.pv)
+
+
+def _open_clash(clash: Clash, name: Callable[[int], str]) -> str:
+    if clash.invited:
+        stage = f"espera o sim de {listing(map(name, clash.invited), most=2)}"
+    else:
+        stage = "espera reação" if clash.asking else "respondido, na fila"
+    targets = listing(map(name, clash.answers), most=2)
+    return f"🗡️ #{clash.id} {name(clash.opener)} → {targets} ({KINDS[clash.kind]}): {stage}"
+
+
+PRESENTER = ForumPresenter()

@@ -1,0 +1,67 @@
+"""Fórum outside the round: opening, house rules and powers."""
+
+from typing import Annotated
+
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.options import Option, as_options
+from bot.commands import lookup
+from bot.commands.house_rules import set_house
+from bot.commands.sheets import change_sheet, declare_creation, with_part
+from bot.commands.suggestions import SheetName, filled, matching
+from bot.games.forum.sheet_form import FORM
+from bot.storage.sheets import StoredSheet
+from bot.views.card import Card
+from rules.dice.house import check_house_dice
+from rules.forum.state import MAX_TEMPO
+from rules.forum.system import FORUM
+from rules.move import Value
+
+RESOLUTIONS = {"iniciativa": "na ordem de iniciativa", "imediata": "assim que respondidos"}
+commands = Commands()
+declare_creation(commands, FORUM, FORM)
+
+
+def settings(
+    tempo: Annotated[int, Option("Fórum: ações por rodada (padrão: 5)", bounds=(1, MAX_TEMPO))] = 5,
+    resolucao: Annotated[str, Option("Fórum: quando os ataques se resolvem", RESOLUTIONS)] = "",
+) -> dict[str, object]:
+    return {"tempo": tempo, "immediate": resolucao == "imediata"}
+
+
+@commands.command("regras forum", "Regras da casa para Fórum (gerenciar servidor)")
+async def house_rules(
+    context: Context,
+    dado: Annotated[str | None, Option("O dado dos testes (padrão: 1d6)")] = None,
+    dado_iniciativa: Annotated[str | None, Option("O dado da iniciativa (padrão: 1d6)")] = None,
+    estrito: Annotated[bool | None, Option("Só quem narra digita bônus, dano e tipo?")] = None,
+) -> Card:
+    die, initiative = (None if d is None else check_house_dice(d) for d in (dado, dado_iniciativa))
+    return await set_house(context, FORUM, die=die, initiative_die=initiative, strict=estrito)
+
+
+async def _powers(inquiry: Inquiry, typed: str) -> list[str]:
+    stored = lookup.sheet(await inquiry.own_sheets(), filled(inquiry, "ficha"), FORUM.key)
+    return matching((power.name for power in stored.sheet.powers), typed)
+
+
+@commands.command(
+    "ficha poder",
+    "Fórum: cria, muda ou tira um poder, golpe ou perícia",
+    as_options(FORM.part_options.values()),
+)
+async def set_power(
+    context: Context,
+    nome: Annotated[str, Option("Nome do poder", suggest=_powers)],
+    ficha: SheetName = None,
+    remover: Annotated[bool, Option("Tirar o poder da ficha?")] = False,
+    **values: Value,
+) -> Card:
+    def change(stored: StoredSheet) -> object:
+        old = FORM.values(stored.sheet)
+        return FORM.build(
+            old | {FORM.parts: with_part(old[FORM.parts], nome, values, remove=remover)}
+        )
+
+    return await change_sheet(context, ficha, FORUM.key, change)

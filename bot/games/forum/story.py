@@ -1,0 +1,94 @@
+from bot.games.forum.results import arithmetic, result
+from bot.games.forum.words import HEALTH, KINDS
+from bot.views.markup import bold, escape, signed
+from rules.events import Event
+from rules.forum import events as e
+from rules.forum.state import Boost, ForumFight
+from rules.names import listing
+
+REACTED = {
+    "defesa": "🛡️ {} se defende do ataque",
+    "esquiva": "💨 {} tenta esquivar do ataque",
+    "revidar": "🤺 {} revida o ataque",
+    "aceitar": "🧍 {} não reage ao ataque",
+}
+WHY = {"chose": "", "posture": " (postura)", "spent": " (sem ações)", "silence": " (silêncio)"}
+
+
+def describe(event: Event, fight: ForumFight) -> str:
+    def name(fighter: int) -> str:
+        return bold(fight[fighter].name)
+
+    match event:
+        case e.InitiativeRolled(totals):
+            order = (f"`{n}` {name(t.fighter)}: {arithmetic(t)}" for n, t in enumerate(totals, 1))
+            return "\n".join(["**Ordem de iniciativa**", *order])
+        case e.Attacked(who, boost, clash, targets, invited, kind, typed, surprise):
+            how = KINDS[kind]
+            if typed:
+                how += ", tipo declarado"
+            if surprise:
+                how += ", de surpresa"
+            allies = f", e chama {listing(map(name, invited))}" if invited else ""
+            attacks = f"{name(who)} ataca {listing(map(name, targets))}"
+            return f"🗡️ {attacks} (#{clash}, {how}){_boost(boost)}{allies}."
+        case e.JoinedAttack(who, boost, clash):
+            return f"🤝 {name(who)} se junta ao ataque #{clash}{_boost(boost)}."
+        case e.Declined(who, clash):
+            return f"✋ {name(who)} não entra no ataque #{clash}."
+        case e.Reacted(who, boost, clash, reaction, why):
+            return f"{REACTED[reaction].format(name(who))} #{clash}{WHY[why]}{_boost(boost)}."
+        case e.PowerUsed(who, boost):
+            return f"✨ {name(who)} age{_boost(boost)}."
+        case e.Resolved():
+            return result(event, fight)
+        case e.Cancelled():
+            return _cancelled(event, fight)
+        case e.PvChanged():
+            return _pv(event, fight)
+        case e.PostEnded(who, spent):
+            return f"✅ {name(who)} {'gastou a última ação e ' if spent else ''}encerra o post."
+        case e.OpeningLapsed(who):
+            return f"{name(who)} perde a chance de contra-atacar."
+        case e.Stepped(who):
+            return f"👣 {name(who)} se movimenta, sem gastar ação."
+    raise TypeError(f"no words for {event}")
+
+
+def _boost(boost: Boost) -> str:
+    parts = []
+    if power := boost.power:
+        cost = f" ({power.pm} PM)" if power.pm else ""
+        parts.append(f"com {bold(power.name)}{cost}")
+    typed = []
+    if boost.bonus:
+        typed.append(f"{signed(boost.bonus)} de bônus")
+    if boost.damage:
+        typed.append(f"{signed(boost.damage)} de dano")
+    if boost.pm:
+        typed.append(f"{boost.pm} PM")
+    if typed:
+        parts.append(f"declarado por quem joga: {listing(typed)}")
+    return "".join(f", {part}" for part in parts)
+
+
+def _cancelled(event: e.Cancelled, fight: ForumFight) -> str:
+    out = event.out and f"{bold(fight[event.out].name)} está fora de combate"
+    names = listing(bold(fight[each].name) for each in event.refunded)
+    refund = f" O que foi gasto nele volta para {names}." if names else ""
+    if event.whole:
+        return f"🚫 O ataque #{event.clash} foi cancelado{f': {out}' if out else ''}.{refund}"
+    return f"🚫 O ataque #{event.clash} segue com um a menos{f': {out}' if out else ''}.{refund}"
+
+
+def _pv(event: e.PvChanged, fight: ForumFight) -> str:
+    fighter = fight[event.fighter]
+    name = bold(fighter.name)
+    cause = f" ({escape(event.cause)})" if event.cause else ""
+    if event.after is None or event.amount is None:
+        change = f"❤️ {name}{cause}: {HEALTH[event.health]}"
+    else:
+        change = f"❤️ {name}{cause}: {event.after - event.amount} → **{event.after}** PV"
+    if not event.fell:
+        return change
+    return f"{change}\n☠️ {name} cai!" if event.after is not None else f"☠️ {name}{cause} cai!"

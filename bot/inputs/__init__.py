@@ -1,0 +1,1 @@
+"""Named values as people type them, in a command or a spreadsheet."""

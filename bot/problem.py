@@ -1,2 +1,0 @@
-class HostProblem(Exception):
-    """Something that the host must mend. The message is one plain pt-BR sentence or two."""

@@ -1,1 +1,0 @@
-"""Crônicas in words, menus and pictures."""

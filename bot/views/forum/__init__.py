@@ -1,1 +1,0 @@
-"""Fórum in words and buttons."""

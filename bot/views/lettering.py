@@ -1,0 +1,54 @@
+"""Lettering and encoding, for every picture."""
+
+import io
+from functools import lru_cache
+from importlib.resources import files
+
+from PIL import Image, ImageDraw, ImageFont
+
+Colour = str
+FONT = files("font_source_sans_pro") / "files" / "SourceSansPro-Bold.ttf"
+
+
+@lru_cache(maxsize=16)
+def font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(str(FONT), size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@lru_cache(maxsize=512)
+def mask_of(text: str, size: int) -> Image.Image:
+    mask = Image.new("L", (int(font(size).getlength(text)) + 2, int(size * 1.3)))
+    ImageDraw.Draw(mask).text((1, size), text, 255, font(size), anchor="ls")
+    return mask
+
+
+def write(
+    image: Image.Image,
+    text: str,
+    at: tuple[float, float],
+    size: int,
+    colour: Colour,
+    align: float = 0.5,
+) -> None:
+    """`at` is the middle of the line; `align` is 0 to start there, 1 to end there."""
+    mask = mask_of(text, size)
+    image.paste(colour, (int(at[0] - mask.width * align), int(at[1] - mask.height / 2)), mask)
+
+
+@lru_cache(maxsize=512)
+def fitted(text: str, size: int, width: int) -> str:
+    """Cuts the words, and keeps the number that tells one Goblin from another."""
+    if font(size).getlength(text) <= width:
+        return text
+    stem, _, last = text.rpartition(" ")
+    stem, tail = (stem, f".{last[:3]}") if stem and last.isdigit() else (text, "…")
+    stem = stem[: 3 * width // size]
+    while len(stem) > 1 and font(size).getlength(stem + tail) > width:
+        stem = stem[:-1].rstrip()
+    return stem + tail
+
+
+def encode(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=3)
+    return buffer.getvalue()

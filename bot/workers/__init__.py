@@ -1,0 +1,1 @@
+"""Long sums, each in a process of its own, where they delay nobody's answer."""

@@ -1,0 +1,79 @@
+"""What holds for the decision of any phase: who has one, passing on it and taking it back."""
+
+from dataclasses import replace
+
+from rules.cronicas import movement, results, rolls, targets
+from rules.cronicas.events import OrderWithdrawn
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.state import CronicasFight, Piece, RoundOrder
+from rules.refusal import Refusal
+
+
+def undecided(fight: CronicasFight) -> list[Piece]:
+    """Who can give an order in this phase and has not, whether or not its turn has come."""
+    match fight.phase:
+        case "alvos":
+            return [c for c in fight.in_order if c.standing and not c.turn.order]
+        case "rolamentos":
+            return rolls.yet_to_roll(fight) + [c for c in fight.standing if c.turn.may_reroll]
+        case "resultados":
+            return [c for c in fight.standing if c.turn.choosing]
+        case "conclusao":
+            return [
+                c for c in movement.movers(fight) if not (c.turn.destination or c.turn.approaches)
+            ]
+    return []
+
+
+def pass_decision(play: CronicasPlay, piece: Piece) -> None:
+    match play.fight.phase:
+        case "alvos":
+            targets.declare(play, piece, RoundOrder())
+        case "resultados":
+            results.choose(play, piece, results.NOTHING)
+        case "conclusao":
+            movement.order_move(play, piece, piece.at)
+        case _ if piece.turn.rolled:
+            rolls.reconsider(play, piece, again=False)
+        case _:
+            rolls.roll(play, piece, ela=False)
+
+
+def decide_plainly(play: CronicasPlay, piece: Piece) -> None:
+    fight = play.fight
+    match fight.phase:
+        case "alvos":
+            target = targets.nearest_target(fight, piece)
+            targets.declare(play, piece, RoundOrder(target.id if target else None))
+        case "resultados":
+            results.choose(play, piece, results.plain_choice(fight, piece))
+        case "conclusao":
+            movement.order_approach(play, piece)
+        case _:
+            raise Refusal("Agora rola-se com /teste.")
+
+
+def why_not_cancel(fight: CronicasFight, piece: Piece) -> str | None:
+    turn = piece.turn
+    given = {
+        "alvos": turn.order,
+        "resultados": turn.choice,
+        "conclusao": not turn.moved and (turn.destination or turn.approaches),
+    }
+    return None if given.get(fight.phase) else f"{piece.name} não tem ordem que dê para cancelar."
+
+
+def cancel(play: CronicasPlay, piece: Piece) -> None:
+    if reason := why_not_cancel(play.fight, piece):
+        raise Refusal(reason)
+    turn = piece.turn
+    if play.fight.phase == "alvos":
+        targets.withdraw(play, piece)
+    elif play.fight.phase == "resultados":
+        turn.choosing = True
+        turn.choice = None
+        turn.order = turn.order and replace(turn.order, on_win=None)
+    else:
+        turn.destination = None
+        turn.approaches = False
+    play.emit(OrderWithdrawn(piece.id))

@@ -1,0 +1,13 @@
+"""A move as data. Field names are a stored format."""
+
+from dataclasses import dataclass, field
+
+Value = str | int | bool
+
+
+@dataclass(frozen=True)
+class Move:
+    """A command's name and its options, whether they were typed or pressed."""
+
+    name: str
+    options: dict[str, Value] = field(default_factory=dict)

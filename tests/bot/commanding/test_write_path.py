@@ -1,0 +1,176 @@
+"""Races, repeats and faults. A twin is a second bot on the same database."""
+
+import asyncio
+import logging
+import sqlite3
+from contextlib import closing
+
+import pytest
+from sqlalchemy import event
+
+from bot.storage import database
+from bot.storage.pending import Territory
+from tests.support.table import HOUR, Table, refused, text_of
+
+
+@pytest.fixture
+async def twin(table):
+    twin = await Table(table.url, table.folder).start()
+    yield twin
+    await twin.stop()
+
+
+@pytest.mark.database
+async def test_simultaneous_presses_count_once(table, twin):
+    await table.forum()
+    await table("ana: /ataque alvo:Bia vezes:2")
+    cards = await asyncio.gather(
+        *(t.handle(table.pressing("bia", "Esquivar #1")) for t in [table, twin] * 5)
+    )
+    assert sum(not refused(card) for card in cards) == 1
+    assert (await table.column("acoes"))["Bia"] == 4
+
+
+@pytest.mark.database
+async def test_no_update_is_lost_between_two_bots(table, twin):
+    await table.forum()
+    await asyncio.gather(
+        *(t("mestre: /combate ajustar alvo:Bia campo:pv valor:-1") for t in [table, twin] * 15)
+    )
+    assert (await table.column("pv"))["Bia"] == 70
+
+
+@pytest.mark.database
+async def test_a_remembered_state_never_refuses_what_the_stored_one_allows(table, twin):
+    await table.forum()
+    await table("ana: /movimento")
+    await twin("ana: /ataque alvo:Bia")
+    assert "100 → 93" in text_of(await table("bia: /defesa"))
+
+
+@pytest.mark.database
+async def test_two_opening_at_once_make_one_fight(table, twin):
+    cards = await asyncio.gather(
+        *(t.handle(t.parse("ana: /combate abrir")) for t in [table, twin] * 2)
+    )
+    assert sum(not refused(card) for card in cards) == 1
+
+
+@pytest.mark.database
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ana: /ataque alvo:Bia",
+        "ana: /passar",
+        "mestre: /combate desfazer",
+        "ana: /ficha editar pv:3",
+        "ana: /rolar dados:d6",
+    ],
+)
+async def test_an_event_delivered_twice_counts_once_even_across_a_restart(table, line):
+    await table.forum()
+    request = table.parse(line)
+    assert not refused(await table.handle(request))
+    after = await table.record()
+    await table.restart()
+    assert await table.handle(request) is None
+    assert await table.record() == after
+
+
+@pytest.mark.database
+@pytest.mark.parametrize("player_first", [True, False])
+async def test_a_deadline_racing_a_player_counts_once(table, twin, player_first):
+    await table.forum()
+    await table("ana: /ataque alvo:Bia", "ana: /passar")
+    press = table.handle(table.pressing("bia", "Defender"))
+    rivals = [table.wait(48 * HOUR), twin.wait(48 * HOUR)]
+    await asyncio.gather(*([press, *rivals] if player_first else [*rivals, press]))
+    assert (await table.column("pv"))["Bia"] in (90, 93)
+    assert sum("Ataque #1" in entry["texto"] for entry in (await table.export())["registro"]) == 1
+
+
+@pytest.mark.database
+async def test_each_shard_sweeps_only_its_own_servers(table):
+    for table.guild_id, table.channel_id in (
+        (10**18 >> 23 << 23, 1),
+        ((10**18 >> 23 << 23) + (1 << 22), 2),
+        (0, 3),
+    ):
+        await table.forum()
+    odd = await Table(table.url, table.folder, Territory(2, (1,))).start()
+    await odd.wait(48 * HOUR)
+    await odd.stop()
+    paused = []
+    for table.channel_id in 1, 2, 3:
+        paused.append((await table.export())["pausado"])
+    assert paused == [False, True, False]
+
+
+@pytest.mark.database
+async def test_a_fault_in_the_answer_changes_nothing_and_is_logged(table, monkeypatch, caplog):
+    await table.forum()
+    monkeypatch.setattr("bot.views.turns.controls", lambda *_: 1 / 0)
+    await table.refuses("ana: /passar", "erro interno")
+    assert [record.levelno for record in caplog.records if record.exc_info] == [logging.ERROR]
+    caplog.clear()
+
+
+async def test_a_locked_database_refuses_clearly_then_recovers(table, monkeypatch):
+    await table.forum()
+    monkeypatch.setattr(database, "LOCK_WAIT", 0.05)
+    await table.restart()
+    with closing(sqlite3.connect(table.database.file)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        await table.refuses("ana: /passar", "ocupado")
+        await table.refuses("ana: /ficha editar pv:1", "ocupado")
+    await table("ana: /passar")
+
+
+async def test_a_full_disk_refuses_clearly_then_recovers(table):
+    async def allow_pages(most):
+        async with table.database.transaction() as tx:
+            await tx.exec_driver_sql(f"PRAGMA max_page_count = {most}")
+
+    await table.forum()
+    await allow_pages(1)
+    line = "ana: /movimento descricao:" + "".join(
+        chr(0x4E00 + n * 7919 % 20000) for n in range(6000)
+    )
+    await table.refuses(line, "disco")
+    await allow_pages(10**6)
+    await table(line)
+
+
+async def test_sqlite_is_durable_and_sweeps_read_only_indexes(table):
+    await table.forum()
+    await table.handle(table.parse("ana: /passar"), delivered=False)
+    statements = []
+    event.listen(
+        table.database.engine.sync_engine,
+        "before_cursor_execute",
+        lambda *a: statements.append(a[2:4]),
+    )
+    await table.wait(48 * HOUR)
+    await table("ana: /pendencias")
+    swept = [(sql, values) for sql, values in statements if isinstance(values, tuple)]
+    async with table.database.transaction() as tx:
+        pragmas = [
+            (await tx.exec_driver_sql(f"PRAGMA {name}")).scalar()
+            for name in ("journal_mode", "synchronous")
+        ]
+        plans = [
+            row[3]
+            for sql, values in swept
+            for row in await tx.exec_driver_sql(f"EXPLAIN QUERY PLAN {sql}", values)
+        ]
+    assert pragmas == ["wal", 2]
+    assert len(plans) > 10 and not [plan for plan in plans if plan.startswith("SCAN")]
+
+
+@pytest.mark.database
+async def test_a_database_that_does_not_exist_is_unavailable_not_a_fault(table):
+    missing = database.Database(table.database.url.set(database="no/such"))
+    with pytest.raises(database.Unavailable):
+        async with missing.transaction():
+            pass
+    await missing.aclose()
