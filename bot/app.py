@@ -11,10 +11,11 @@ from bot.commanding.registry import Registry
 from bot.commanding.request import Request
 from bot.commanding.write_path import Journal
 from bot.commands.catalog import shared_commands
+from bot.commands.posts.publishing import KeptInDraft
 from bot.games.catalog import GAMES
 from bot.storage import receipts
 from bot.storage.database import Conflict, Database, Repeated, Unavailable
-from bot.views.card import MAX_CHOICES, Card
+from bot.views.card import MAX_CHOICES, MAX_ID, Button, Card, File, Link, Speech
 from bot.views.markup import escape
 from bot.workers.slots import Slots
 from rules.move import Move
@@ -26,8 +27,22 @@ CONFLICT_TRIES = 25
 log = logging.getLogger(__name__)
 
 
-def refusal(reason: str) -> Card:
-    return Card(lead=f"⚠️ {escape(reason)}", private=True)
+def refusal(reason: str, request: Request | None = None, *, in_draft: bool = False) -> Card:
+    """Whatever the request had of somebody's writing comes back with it."""
+    lead = f"⚠️ {escape(reason)}"
+    options = request.options if request and not request.said else {}
+    writing = str(options.get("texto") or options.get("descricao") or "")
+    if not writing.strip():
+        return Card(lead=lead, private=True)
+    parts = [Speech("Seu texto não se perdeu", writing)]
+    if in_draft:
+        mend = Button(
+            "Corrigir e postar", Link("post", {"como": str(options.get("como", ""))}), "notice"
+        )
+        rows = [[mend]] if size(mend.link.code) <= MAX_ID else []
+        return Card(lead=lead, parts=parts, rows=rows, private=True)
+    file = File("seu-texto.txt", writing.encode("utf-8-sig", "replace"))
+    return Card(lead=lead, parts=parts, files=[file], private=True)
 
 
 def build_registry(games: Sequence[Game] = GAMES) -> Registry:
@@ -46,7 +61,9 @@ class App:
     async def handle(self, request: Request) -> Card | None:
         """None for an event that has been handled before."""
         if self._in_flight >= MAX_IN_FLIGHT:
-            return refusal("Estou com comandos demais na fila. Nada mudou; tente em instantes.")
+            return refusal(
+                "Estou com comandos demais na fila. Nada mudou; tente em instantes.", request
+            )
         self._in_flight += 1
         log.debug("/%s no canal %s (código %s)", request.command, request.channel_id, request.id)
         try:
@@ -54,18 +71,20 @@ class App:
         except Repeated:
             return None
         except Refusal as reason:
-            return refusal(str(reason))
+            return refusal(str(reason), request, in_draft=isinstance(reason, KeptInDraft))
         except Unavailable as cause:
             log.warning("/%s recusado: %s (%s)", request.command, cause, cause.__cause__)
             return refusal(
                 f"Não deu para fazer isso agora: {cause}. Nada mudou. Tente de novo em instantes "
-                "e, se continuar, avise quem hospeda o bot."
+                "e, se continuar, avise quem hospeda o bot.",
+                request,
             )
         except Exception:
             log.exception("Erro em /%s (código %s)", request.command, request.id)
             return refusal(
                 "Tive um erro interno, e nada mudou. Se acontecer de novo, passe este código a "
-                f"quem hospeda o bot: {request.id}."
+                f"quem hospeda o bot: {request.id}.",
+                request,
             )
         finally:
             self._in_flight -= 1

@@ -78,7 +78,7 @@ def skip_absent(play: Play[F]) -> None:
     while fight.misses and (
         absent := {
             d.person
-            for d in rounds.demands(play.system, fight)
+            for d in rounds.asked(play.system, fight)
             if d.timed and fight.is_absent(d.person)
         }
     ):

@@ -33,7 +33,8 @@ def step(
 ) -> Outcome[F]:
     """`fight` is never changed. What is no part of the game, like a free roll, does not settle."""
     play = Play(system, deepcopy(fight), dice, now, actor)
-    before = set(rounds.demands(system, fight))
+    # A demand that only gains a deadline is not a new one.
+    before = {demand._replace(timed=True) for demand in rounds.asked(system, fight)}
     if settles and actor:
         play.fight.heard = True
         play.fight.misses.pop(actor, None)
@@ -41,8 +42,8 @@ def step(
     if settles:
         rounds.advance(play)
         clocks.skip_absent(play)
-    demands = rounds.demands(system, play.fight)
-    fresh = [demand for demand in demands if demand not in before]
+    demands = rounds.asked(system, play.fight)
+    fresh = [demand for demand in demands if demand._replace(timed=True) not in before]
     if settles:
         spoke = any(not isinstance(event, Secret) for event in play.events)
         restart = {demand.person for demand in fresh} | ({actor} if actor and spoke else set())
@@ -71,5 +72,5 @@ def rewind(play: Play[F], earlier: F) -> None:
     for combatant in earlier.combatants:
         combatant.posture = postures.get(combatant.id, combatant.posture)
     earlier.clocks = {}
-    clocks.wind(earlier, rounds.demands(play.system, earlier), set(), play.now)
+    clocks.wind(earlier, rounds.asked(play.system, earlier), set(), play.now)
     play.fight = earlier

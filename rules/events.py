@@ -3,7 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar, Self
 
-from rules.fight import Effect, Person
+from rules.fight import Blow, Effect, Person
+
+ROLL_MARK = "\ufffc"
 
 
 class _Descendants:
@@ -60,9 +62,61 @@ class Left(Event):
 
 
 @dataclass(frozen=True)
+class PostRoll:
+    notation: str
+    faces: tuple[int, ...] | None = None  # None: not thrown yet, or its sum could not be done
+
+
+@dataclass(frozen=True)
 class Prose(Event):
     speaker: str
+    text: str  # with a ROLL_MARK in the place of each of its rolls
+    author: Person | None = None
+    portrait: int | None = None  # the sheet whose portrait goes with it
+    rolls: tuple[PostRoll, ...] = ()
+    in_channel: bool = False  # it came in its author's own message, which everybody has read
+
+
+@dataclass(frozen=True)
+class ProseReturned(Secret):
+    """Prose that waited with a secret order, which was then withdrawn or replaced."""
+
     text: str
+
+
+@dataclass(frozen=True)
+class Lapsed(Event):
+    """Part of a post that could no longer be done."""
+
+    combatant: int
+    what: str
+    why: str
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return replace(self, what="action", why="impossible") if self.combatant in hidden else self
+
+
+@dataclass(frozen=True)
+class Change:
+    combatant: int
+    before: int | None  # PV or Ferimentos; None where that is hidden
+    after: int | None
+    level: int  # all that anybody may know of `after`
+    out: bool
+
+
+@dataclass(frozen=True)
+class RoundEnded(Event):
+    round: int
+    blows: tuple[Blow, ...]
+    changes: tuple[Change, ...]
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        changes = (
+            replace(change, before=None, after=None) if change.combatant in hidden else change
+            for change in self.changes
+        )
+        return replace(self, changes=tuple(changes))
 
 
 @dataclass(frozen=True)
@@ -183,6 +237,9 @@ TAGS: dict[str, type[Event]] = {
     "Joined": Joined,
     "Left": Left,
     "Prose": Prose,
+    "ProseReturned": ProseReturned,
+    "Lapsed": Lapsed,
+    "RoundEnded": RoundEnded,
     "RoundBegan": RoundBegan,
     "RoundHeld": RoundHeld,
     "Decided": Decided,

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 Person = str  # a Discord user id, or a name in the terminal
 EffectKind = Literal["bonus", "penalidade", "dano", "cura"]
+Tactic = Literal["manual", "ao_acaso", "mais_fraco", "mais_proximo"]
 DEFAULT_DEADLINE = 48 * 3600
 MISSES_TO_BE_ABSENT = 2
 _SHARED = frozenset({int, bool, str, tuple, type(None)})
@@ -60,6 +61,16 @@ class Clock:
     remind_at: float | None
 
 
+class Blow(NamedTuple):
+    """All that one combatant did to another in a round."""
+
+    attacker: int
+    victim: int
+    hits: int
+    misses: int
+    damage: int
+
+
 @dataclass(kw_only=True)
 class Combatant(Mutable):
     id: int
@@ -72,6 +83,7 @@ class Combatant(Mutable):
     hidden: bool = False
     left: bool = False
     effects: tuple[Effect, ...] = ()
+    model: int | None = None  # the sheet that an NPC was copied from, for its portrait
 
     @property
     def npc(self) -> bool:
@@ -108,6 +120,11 @@ class Fight(Mutable, Generic[C]):
     misses: dict[Person, int] = field(default_factory=dict)
     heard: bool = False  # whether anybody has acted in this round
     serials: dict[str, int] = field(default_factory=dict)
+    narrator_names: dict[Person, str] = field(default_factory=dict)  # of those who have acted
+    opening: bool = False  # the posts left ready for this round have yet to be made
+    # For the round's summary: who struck whom, and how those standing began it.
+    blows: tuple[Blow, ...] = ()
+    began_with: dict[int, int] = field(default_factory=dict)
 
     def __getitem__(self, combatant_id: int) -> C:
         return next(c for c in self.combatants if c.id == combatant_id)

@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from typing import Any
 
 from rules.events import Adjusted, Joined, Left, NarratorsChanged
 from rules.fight import AnyFight, Combatant, F, Person
@@ -18,7 +17,7 @@ AMOUNT = re.compile(r"([+-]?)\s*([0-9]{1,9}|[0-9]{1,3}(?:\.[0-9]{3}){1,2})")
 
 
 def join(
-    play: Play[F], owner: Person, sheet_id: int, name: str, sheet: Any, side: str | None
+    play: Play[F], owner: Person, sheet_id: int, name: str, sheet: object, side: str | None
 ) -> None:
     fight = play.fight
     same = (
@@ -42,7 +41,15 @@ def join(
 
 
 def add_npcs(
-    play: Play[F], owner: Person, name: str, sheet: Any, count: int, side: str, *, hidden: bool
+    play: Play[F],
+    owner: Person,
+    name: str,
+    sheet: object,
+    count: int,
+    side: str,
+    *,
+    hidden: bool,
+    model: int | None = None,
 ) -> None:
     _require_room(play.fight, count)
     taken = {fold(c.name) for c in play.fight.combatants}
@@ -52,13 +59,15 @@ def add_npcs(
         numbered = (f"{name} {n}" for n in itertools.count(2 if fold(name) in taken else 1))
         names = list(itertools.islice((n for n in numbered if fold(n) not in taken), count))
     added = [_enlist(play, each, sheet, side, owner, None, hidden=hidden) for each in names]
+    for npc in added:
+        npc.model = model
     play.emit(Joined(tuple(c.id for c in added)))
 
 
 def _enlist(
     play: Play[F],
     name: str,
-    sheet: Any,
+    sheet: object,
     side: str,
     owner: Person,
     sheet_id: int | None,
@@ -119,22 +128,27 @@ def adjustable(system: System[F]) -> tuple[str, ...]:
     return (*system.adjustable, "lado", "oculto")
 
 
+def field_name(system: System[F], field: str) -> str:
+    return system.field_names.get(field, field)
+
+
 def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) -> None:
     """`12` sets; `+3` and `-3` add."""
     field = fold(typed_field).replace(" ", "_")
     if field == "lado":
-        before, combatant.side = combatant.side, _side(play.fight, typed)
+        before = combatant.side
+        combatant.side = _side(play.fight, typed)
         play.emit(Adjusted(combatant.id, field, (before, combatant.side), from_sheet=False))
     elif field == "oculto":
         if fold(typed) not in ("sim", "nao") or not combatant.npc:
             raise Refusal("O campo oculto é só para NPCs, e vale sim ou não.")
-        before, combatant.hidden = "sim" if combatant.hidden else "não", fold(typed) == "sim"
+        before = "sim" if combatant.hidden else "não"
+        combatant.hidden = fold(typed) == "sim"
         after = "sim" if combatant.hidden else "não"
         play.emit(Adjusted(combatant.id, field, (before, after), from_sheet=False))
     elif field not in play.system.adjustable:
-        raise Refusal(
-            f"Neste combate dá para ajustar {listing(adjustable(play.system), 'ou', 20)}."
-        )
+        known = (field_name(play.system, each) for each in adjustable(play.system))
+        raise Refusal(f"Neste combate dá para ajustar {listing(known, 'ou', 20)}.")
     elif match := AMOUNT.fullmatch(typed.strip().replace("−", "-")):
         amount = int(match[1] + match[2].replace(".", ""))
         place = len(play.events)

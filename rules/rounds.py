@@ -1,6 +1,6 @@
 """A fight's life: starting, the turn of each round, the narrator's hold, pausing and closing."""
 
-from rules import effects
+from rules import effects, recap
 from rules.events import (
     Closed,
     Decided,
@@ -31,6 +31,13 @@ def demands(system: System[F], fight: F) -> list[Demand]:
     return waiting + closing if fight.decided or not waiting else waiting
 
 
+def asked(system: System[F], fight: F) -> list[Demand]:
+    """The demands, then the calls. Deadlines, pings and the panel follow all of these."""
+    running = fight.round and not (fight.closed or fight.paused or fight.held)
+    calls = system.calls(fight) if running else []
+    return list(dict.fromkeys(demands(system, fight) + calls))
+
+
 def start(play: Play[F]) -> None:
     if not play.fight.standing:
         raise Refusal("Ainda não há combatentes. Usem /combate entrar ou /combate npc primeiro.")
@@ -51,9 +58,14 @@ def settle(play: Play[F]) -> bool:
 def advance(play: Play[F]) -> None:
     fight = play.fight
     while fight.round and not fight.closed:
+        if fight.opening and not fight.paused:
+            fight.opening = False
+            play.system.arrange(play)
+            play.system.open_round(play)
         over = settle(play)
         if over:
             effects.tick(play)
+            recap.tell(play, even_if_empty=not fight.decided)
         _note_sides(play)
         if not over:
             return
@@ -72,6 +84,8 @@ def begin_round(play: Play[F]) -> None:
     fight.heard = False
     play.emit(RoundBegan(fight.round))
     play.system.begin_round(play)
+    recap.begin(play)
+    fight.opening = True
     if wholly_silent and not fight.paused:
         fight.paused = "silence"
         play.emit(Paused(by_silence=True))
@@ -99,6 +113,7 @@ def _note_sides(play: Play[F]) -> None:
         fight.decided = False
     elif fight.contested and not fight.decided:
         fight.decided = True
+        recap.tell(play, even_if_empty=False)
         play.emit(Decided(sides[0] if sides else None))
 
 
@@ -136,6 +151,7 @@ def resume(play: Play[F]) -> None:
 
 
 def close(play: Play[F], seed: str) -> None:
+    recap.tell(play, even_if_empty=False)
     play.system.close(play)
     play.fight.closed = True
     play.fight.held = False
@@ -150,9 +166,13 @@ def require_unpaused(play: Play[F]) -> None:
         raise Refusal("O combate está pausado. Quem narra continua com /combate retomar.")
 
 
-def require_running(play: Play[F]) -> None:
+def require_started(play: Play[F]) -> None:
     require_unpaused(play)
     if not play.fight.round:
         raise Refusal("O combate ainda não começou. Quem narra começa com /iniciativa.")
+
+
+def require_running(play: Play[F]) -> None:
+    require_started(play)
     if play.fight.held:
         raise Refusal("A rodada acabou e espera a narração. Quem narra continua com /narrar.")

@@ -34,6 +34,7 @@ class Sight(Generic[F]):
         if self.narrator:
             return self._whole
         seen = copy(self._whole)
+        seen.began_with = {}
         seen.combatants = [
             c
             if c.owner == self.viewer and c.id not in self.hidden
@@ -49,7 +50,7 @@ class Sight(Generic[F]):
 
     @cached_property
     def demands(self) -> list[Demand]:
-        return self.veil_demands(rounds.demands(self.system, self._whole))
+        return self.veil_demands(rounds.asked(self.system, self._whole))
 
     def veil_demands(self, demands: Sequence[Demand]) -> list[Demand]:
         return [self.system.veil_demand(d) if d.combatant in self.hidden else d for d in demands]

@@ -2,12 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
 from rules.dice.source import Dice
 from rules.events import Event
 from rules.fight import Combatant, Demand, F, Person
+
+
+def no_dice(faces: int) -> int:
+    raise AssertionError("a rehearsal throws no dice")
 
 
 @dataclass
@@ -24,6 +29,10 @@ class Play(Generic[F]):
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
+    def rehearsal(self) -> "Play[F]":
+        """A copy to try moves on. It has no dice, so it can tell nothing of them."""
+        return Play(self.system, deepcopy(self.fight), no_dice, self.now, self.actor)
+
     @property
     def by_narrator(self) -> bool:
         return self.actor in self.fight.narrators
@@ -37,6 +46,7 @@ class System(ABC, Generic[F]):
     adjustable: ClassVar[tuple[str, ...]]
     effect_tests: ClassVar[tuple[str, ...]]
     event_tags: ClassVar[Mapping[str, type[Event]]] = {}
+    field_names: ClassVar[Mapping[str, str]] = {}  # `adjustable` as people write them
     fight_type: type[F]
 
     @abstractmethod
@@ -78,6 +88,17 @@ class System(ABC, Generic[F]):
     @abstractmethod
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
+
+    def calls(self, fight: F) -> list[Demand]:
+        """What can be answered already, though the fight is not yet waiting for it."""
+        return []
+
+    def gauge(self, combatant: Any) -> int:
+        """The number that a round's summary follows: its PV, or its wounds."""
+        return 0
+
+    def open_round(self, play: Play[F]) -> None:
+        """Makes the posts that were left ready, and those of combatants with a tactic."""
 
     def arrange(self, play: Play[F]) -> None:
         """Finds a place for whoever has just come in, even while the round is held."""

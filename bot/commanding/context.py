@@ -14,6 +14,7 @@ from bot.storage.fights import Record
 from bot.views.card import Card
 from bot.workers.slots import Slots
 from rules import engine
+from rules.fight import Person
 from rules.move import Move
 from rules.refusal import Refusal
 
@@ -24,6 +25,10 @@ class Context(Inquiry):
     registry: Registry
     journal: Journal
     slots: Slots
+
+    @property
+    def draft_key(self) -> tuple[int, int, Person]:
+        return self.request.guild_id, self.request.channel_id, self.caller.id
 
     def game(self, record: Record) -> Game:
         return self.registry.games[record.system.key]

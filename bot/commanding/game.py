@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from bot.commanding.commands import Commands
+from bot.commanding.posting import AnyPosting
 from bot.sheets.form import AnyForm
 from bot.views.presenter import AnyPresenter
 from rules.system import AnySystem
@@ -20,7 +21,7 @@ class Topic(NamedTuple):
 class Sample(NamedTuple):
     """A fight to try at once in the terminal."""
 
-    setup: str  # lines as the terminal reads them; the last one starts the fight
+    setup: str  # lines as the terminal reads them; shown from the one that starts the fight
     suggestion: str
 
 
@@ -29,6 +30,7 @@ class Game:
     system: AnySystem
     presenter: AnyPresenter
     form: AnyForm
+    posting: AnyPosting
     commands: Sequence[Commands]
     help: Mapping[str, Topic]
     sample: Sample

@@ -7,9 +7,9 @@ from bot.commanding.commands import PROSE, Command, Commands, MoveRule
 from bot.commanding.game import Game
 from bot.commanding.options import Option
 from bot.commanding.request import Caller
+from bot.commanding.voice import narrate
 from bot.sheets.form import Forms
 from rules import rounds
-from rules.events import Prose
 from rules.move import Move
 from rules.refusal import Refusal
 from rules.system import AnyPlay, AnySystem
@@ -61,7 +61,8 @@ class Registry:
             if rule.in_round:
                 rounds.require_running(play)
             if PROSE.name not in own:
-                narrate(play, caller, str(move.options.get(PROSE.name, "")))
+                text = str(move.options.get(PROSE.name, ""))
+                narrate(play, caller, text, str(move.options.get("como", "")))
             rule.make(play, **{name: value for name, value in move.options.items() if name in own})
 
         return make
@@ -71,11 +72,6 @@ class Registry:
         if rule := rules.get(system.key) or rules.get(None):
             return rule
         raise Refusal(f"/{name} não existe em {system.title}, que é o sistema deste combate.")
-
-
-def narrate(play: AnyPlay, caller: Caller, text: str) -> None:
-    if text.strip():
-        play.emit(Prose(caller.name, text.strip()))
 
 
 def refuse_foreign(system: AnySystem, given: Iterable[str], own: Container[str]) -> None:

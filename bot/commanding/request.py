@@ -38,6 +38,15 @@ class Caller:
         raise Refusal("Só quem narra este combate pode fazer isso.")
 
 
+@dataclass(frozen=True)
+class Said:
+    """An ordinary message, offered as a post."""
+
+    author: Person | None  # None: a webhook's, such as Tupperbox sends
+    name: str
+    asked: bool  # by the message command; otherwise it only mentioned the bot
+
+
 async def _unseen(progress: str) -> None:
     """For an adapter with nowhere to show progress."""
 
@@ -52,3 +61,4 @@ class Request:
     options: Mapping[str, Value | Upload] = field(default_factory=dict)
     link: Link | None = None  # the control that was used, if one was
     progress: Callable[[str], Awaitable[None]] = _unseen
+    said: Said | None = None

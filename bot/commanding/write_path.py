@@ -8,11 +8,12 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
-from bot.storage import fights, sheets
+from bot.commanding.pings import people_to_notify
+from bot.storage import drafts, fights, sheets, voices
 from bot.storage.database import Database, Tx
 from bot.storage.documents import Action
 from bot.storage.fights import Entry, Record
-from bot.views.announcement import announcement, people_to_notify, receipt
+from bot.views.announcement import announcement, receipt
 from bot.views.card import Card
 from bot.views.presenter import AnyPresenter
 from rules import clocks, engine, events
@@ -96,13 +97,15 @@ class Writer:
         if record.unreachable:  # nobody could play meanwhile, so the clocks start afresh
             restarted = {p: clocks.new_clock(before.deadline or 0, now) for p in before.clocks}
             before = replace(before, clocks=restarted)
+        if author.person in before.narrators:
+            before = replace(
+                before, narrator_names=before.narrator_names | {author.person: author.name}
+            )
         dice = SeededDice(record.seeds[-1], author.action_id, record.dice_count)
         outcome = engine.step(
             record.system, before, move, dice, now, author.person, settles=settles
         )
         presenter = self.journal.presenters[before.system]
-        picture = presenter.picture
-        starts = before.round == 0 < outcome.fight.round
         action = Action(
             id=author.action_id,
             at=now,
@@ -114,8 +117,9 @@ class Writer:
             first_die=record.dice_count,
             dice=dice.rolled,
             fresh=outcome.fresh,
-            notify=people_to_notify(outcome),
-            illustrated=starts or picture(before) != picture(outcome.fight),
+            notify=people_to_notify(outcome, author.person),
+            illustrated=outcome.fight.round > before.round
+            or presenter.shows_picture(outcome.events),
             moves=list(author.moves),
         )
         if undoable is None:
@@ -125,7 +129,10 @@ class Writer:
 
         public = any(not isinstance(event, events.Secret) for event in outcome.events)
         replies = public and not private and author.person is not None
-        card = (announcement if replies or not author.person else receipt)(presenter, entry)
+        if replies or not author.person:
+            card = announcement(presenter, entry, await voices.of_entry(self.tx, entry))
+        else:
+            card = receipt(presenter, entry)
         announce_at = now + (REPLY_GRACE if replies else 0) if public else None
         self.record = await fights.append(
             self.tx,
@@ -137,7 +144,18 @@ class Writer:
         )
         if outcome.fight.closed != before.closed:
             await self._carry_over(outcome.fight if outcome.fight.closed else before, before.closed)
+        for event in outcome.events:
+            if isinstance(event, events.ProseReturned):
+                await self._return_to_draft(event)
         return card
+
+    async def _return_to_draft(self, returned: events.ProseReturned) -> None:
+        key = self.record.guild_id, self.record.channel_id, returned.owner
+        draft = await drafts.load(self.tx, *key)
+        draft.prose = f"{draft.prose}\n\n{returned.text}".strip()
+        draft.refused = False
+        draft.version += 1
+        await drafts.save(self.tx, *key, draft)
 
     async def _carry_over(self, closed: AnyFight, reverse: bool) -> None:
         players = {c.sheet_id: c for c in closed.combatants if c.sheet_id}

@@ -4,48 +4,42 @@ import asyncio
 import io
 import json
 import zipfile
-from collections.abc import Callable
 from itertools import groupby
 from urllib.parse import quote
 
 from bot.commanding.registry import Registry
-from bot.storage import fights, rolls, servers, sheets
+from bot.storage import corrections, drafts, fights, portraits, rolls, servers, sheets
 from bot.storage.database import AnyRow, Database
 from bot.storage.documents import to_plain
-from bot.storage.fights import Record
+from bot.views.card import File
 from bot.views.chronicle import as_json, as_text
 from bot.views.chronicle.passages import Chronicle
-from bot.views.presenter import AnyPresenter
-from rules.fight import Person
 
 BATCH = 200  # the connection is let go between batches, and only one batch is in memory
 
 
-def _html(chronicle: Chronicle) -> str:
-    from bot.views.chronicle.as_html import page  # Jinja loads only when it is used
+def written(chronicle: Chronicle, kind: str, *, prose_only: bool) -> File:
+    if kind == "html":
+        from bot.views.chronicle.as_html import page  # Jinja loads only when it is used
 
-    return page(chronicle)
+        text = page(chronicle, prose_only=prose_only)
+    elif kind == "markdown":
+        text = as_text.markdown(chronicle, prose_only=prose_only)
+    else:
+        text = as_json.document(chronicle)
+    extension = "md" if kind == "markdown" else kind
+    return File(f"combate-{chronicle.record.id}.{extension}", text.encode())
 
 
-FORMATS: dict[str, tuple[str, Callable[[Chronicle], str]]] = {
-    "markdown": ("md", as_text.markdown),
-    "html": ("html", _html),
-    "json": ("json", as_json.document),
-}
-
-
-async def chronicle(
-    database: Database,
-    presenter: AnyPresenter,
-    record: Record,
-    viewer: Person | None,
-    numbers: range | None = None,
+async def read_into(
+    database: Database, result: Chronicle, numbers: range | None = None
 ) -> Chronicle:
-    """With no viewer it has every secret but the seed, for those who answer for the server."""
-    result = Chronicle(
-        presenter, record, viewer, narrator=viewer in (None, *record.fight.narrators)
-    )
+    record = result.record
     numbers = numbers or range(1, record.revision + 1)
+    async with database.transaction() as tx:
+        result.voices.corrections = await corrections.between(
+            tx, record.id, numbers[0], numbers[-1]
+        )
 
     def add(rows: list[AnyRow]) -> None:
         for row in rows:
@@ -75,21 +69,35 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
         fight_ids = await fights.ids_in(tx, guild_id)
         stored = await sheets.owned(tx, guild_id, None)
         rolled = await rolls.in_server(tx, guild_id)
+        unposted = await drafts.in_server(tx, guild_id)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("regras.json", json.dumps(to_plain(rules), ensure_ascii=False))
         archive.writestr("rolagens.json", json.dumps(list(map(vars, rolled)), ensure_ascii=False))
-        for owner, own in groupby(sorted(stored, key=lambda s: s.owner), lambda s: s.owner):
-            for file in await asyncio.to_thread(export, registry.forms, list(own), "json"):
-                archive.writestr(f"fichas/{quote(owner, safe='')}-{file.name}", file.data)
+        for channel_id, person, draft in unposted:
+            if draft.prose:
+                archive.writestr(
+                    f"rascunhos/{channel_id}-{quote(person, safe='')}.txt", draft.prose
+                )
+        for owner, group in groupby(sorted(stored, key=lambda s: s.owner), lambda s: s.owner):
+            own = list(group)
+            prefix = quote(owner, safe="")
+            for file in await asyncio.to_thread(export, registry.forms, own, "json"):
+                archive.writestr(f"fichas/{prefix}-{file.name}", file.data)
+            async with database.transaction() as tx:
+                pictures = await portraits.of_sheets(tx, [sheet.id for sheet in own])
+            for sheet in (sheet for sheet in own if sheet.id in pictures):
+                name = f"retratos/{prefix}-{sheet.system}-{quote(sheet.name, safe='')}.webp"
+                archive.writestr(name, pictures[sheet.id])
         for fight_id in fight_ids:
             async with database.transaction() as tx:
                 record = await fights.by_id(tx, fight_id)
             if record:
-                text = await asyncio.to_thread(
-                    as_json.document,
-                    await chronicle(database, registry.presenters[record.system.key], record, None),
+                # Whoever answers for the server gets every secret but the seed.
+                whole = Chronicle(
+                    registry.presenters[record.system.key], record, None, narrator=True
                 )
+                text = await asyncio.to_thread(as_json.document, await read_into(database, whole))
                 name = f"combates/{fight_id}-canal-{record.channel_id}.json"
                 await asyncio.to_thread(archive.writestr, name, text)
     return buffer.getvalue()

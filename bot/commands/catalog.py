@@ -13,12 +13,14 @@ from bot.commands import (
     house_rules,
     narrating,
     odds,
+    portraits,
     records,
     roster,
     server_data,
     sheet_files,
     sheets,
 )
+from bot.commands.posts import correcting, drafting, publishing
 
 
 def shared_commands(games: Sequence[Game]) -> list[Commands]:
@@ -29,6 +31,9 @@ def shared_commands(games: Sequence[Game]) -> list[Commands]:
         from_games.add_options("combate abrir", options_of(game.opening).values())
         from_games.add_options("chances", options_of(game.odds).values())
     return [
+        publishing.commands,
+        drafting.commands,
+        correcting.commands,
         combat.commands,
         roster.commands,
         narrating.commands,
@@ -38,6 +43,7 @@ def shared_commands(games: Sequence[Game]) -> list[Commands]:
         odds.commands,
         sheets.commands,
         sheet_files.commands,
+        portraits.commands,
         house_rules.commands,
         server_data.commands,
         help.commands,

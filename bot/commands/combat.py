@@ -5,7 +5,8 @@ from typing import Annotated
 from bot.commanding.commands import Commands, Description
 from bot.commanding.context import Context
 from bot.commanding.options import Option, options_of
-from bot.commanding.registry import narrate, refuse_foreign
+from bot.commanding.registry import refuse_foreign
+from bot.commanding.voice import narrate
 from bot.commanding.write_path import new_seed
 from bot.commands.suggestions import DEADLINES
 from bot.storage import fights, servers

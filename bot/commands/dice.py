@@ -11,7 +11,7 @@ from bot.storage.rolls import StoredRoll
 from bot.views.announcement import roll_card
 from bot.views.card import Card
 from rules.dice.notation import parse
-from rules.dice.rolling import roll
+from rules.dice.rolling import faces_of, roll
 from rules.dice.source import Dice
 from rules.dice.verifiable import SeededDice
 from rules.events import FreeRoll, SecretRoll
@@ -34,8 +34,7 @@ async def roll_dice(
     made: list[FreeRoll | SecretRoll] = []
 
     def throw(dice: Dice) -> FreeRoll | SecretRoll:
-        results = roll(expression, dice)
-        faces = tuple(face for each in results for pool in each.pools for face in pool.faces)
+        faces = faces_of(roll(expression, dice))
         made.append(SecretRoll(person, dados, faces) if secreto else FreeRoll(dados, faces))
         return made[-1]
 
@@ -51,7 +50,12 @@ async def roll_dice(
             card = await writer.apply(lambda play: play.emit(throw(play.dice)), settles=False)
         else:
             record = None
-            card = roll_card(throw(SeededDice(new_seed(), request.id, 0)), request.id, person)
+            card = roll_card(
+                throw(SeededDice(new_seed(), request.id, 0)),
+                request.id,
+                person,
+                context.caller.name,
+            )
         faces = made[0].faces if secreto else None
         stored = StoredRoll(request.id, person, record.id if record else None, dados, faces)
         await rolls.add(tx, request.guild_id, stored)
@@ -88,4 +92,4 @@ async def reveal(context: Context, rolagem: RollId) -> Card:
         if record and record.id == stored.fight_id and not record.fight.closed:
             writer = context.writer(tx, record)
             return await writer.apply(lambda play: play.emit(event), settles=False)
-    return roll_card(event, rolagem, context.caller.id)
+    return roll_card(event, rolagem, context.caller.id, context.caller.name)

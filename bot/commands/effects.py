@@ -1,8 +1,9 @@
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.options import Option
-from bot.commands import lookup, shared_moves
+from bot.commands import shared_moves
 from bot.commands.suggestions import Anybody, from_fight
 from bot.sheets.form import pick
 from bot.views.story import EFFECT_KINDS

@@ -2,22 +2,27 @@
 
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
-from bot.commanding.registry import narrate
 from bot.commanding.request import PersonId
-from bot.commands import lookup
+from bot.commanding.voice import narrate
 from bot.commands.suggestions import DEADLINES, Anybody, from_fight
 from bot.views.card import Card, Form, Link
 from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
 from rules.fight import AnyFight
 from rules.refusal import Refusal
-from rules.system import AnyPlay
+from rules.system import AnyPlay, AnySystem
 from rules.systems import SYSTEMS
 
-FIELDS = from_fight(lambda fight, _: roster.adjustable(SYSTEMS[fight.system]))
+
+def _field_names(system: AnySystem) -> list[str]:
+    return [roster.field_name(system, field) for field in roster.adjustable(system)]
+
+
+FIELDS = from_fight(lambda fight, _: _field_names(SYSTEMS[fight.system]))
 HANDOVERS = {
     "adicionar": "narra junto",
     "passar": "fica com a narração",
@@ -72,7 +77,7 @@ def set_narrator(
 def adjust(
     play: AnyPlay,
     alvo: Anybody,
-    campo: Annotated[str, Option("pv, pm, ferimentos, ela, lado…", suggest=FIELDS)],
+    campo: Annotated[str, Option("PV, PM, Ferimentos, Elã, lado…", suggest=FIELDS)],
     valor: Annotated[str, Option("12 define; +3 soma; -3 tira")],
 ) -> None:
     for combatant in lookup.targets(play.fight, alvo):

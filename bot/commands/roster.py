@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands, Description
 from bot.commanding.context import Context
 from bot.commanding.options import Option
-from bot.commanding.registry import narrate
-from bot.commands import lookup
+from bot.commanding.voice import narrate
 from bot.commands.suggestions import Anybody, As, from_fight, sheets_for_fight
 from bot.storage import sheets
 from bot.views.card import Card
@@ -27,8 +27,8 @@ async def join(
     descricao: Description = "",
 ) -> Card:
     def enter(play: AnyPlay) -> None:
-        narrate(play, context.caller, descricao)
         roster.join(play, context.caller.id, stored.id, stored.name, stored.sheet, lado)
+        narrate(play, context.caller, descricao, stored.name)
 
     async with context.writing() as writer:
         owned = await sheets.owned(writer.tx, context.request.guild_id, context.caller.id)
@@ -48,7 +48,9 @@ async def add_npcs(
     def enter(play: AnyPlay) -> None:
         narrate(play, context.caller, descricao)
         owner = context.caller.id
-        roster.add_npcs(play, owner, stored.name, stored.sheet, quantidade, lado, hidden=oculto)
+        roster.add_npcs(
+            play, owner, stored.name, stored.sheet, quantidade, lado, hidden=oculto, model=stored.id
+        )
 
     async with context.writing() as writer:
         context.caller.require_narrator(writer.record.fight)

@@ -46,7 +46,7 @@ async def erase(
     if fold(confirmar) != CONFIRMATION:
         raise Refusal(
             "Isso apaga os combates e as fichas de todo mundo, sem volta. Guarde antes uma cópia "
-            f"com /servidor exportar. Para seguir, escreva em confirmar: {CONFIRMATION}"
+            f"com /servidor exportar. Para seguir, escreva “{CONFIRMATION}” na opção “confirmar”."
         )
     async with context.changing_server() as tx:
         await servers.erase(tx, context.request.guild_id)

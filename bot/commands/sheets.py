@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option, as_options
-from bot.commands import lookup
 from bot.commands.suggestions import SheetName, sheet_names
 from bot.sheets.form import MAX_SHEETS, AnyForm, Values
 from bot.storage import sheets

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option, Suggest
-from bot.commands import lookup
 from rules.fight import AnyFight, C, F, Fight
 from rules.names import fold
 from rules.secrecy import Sight
@@ -44,7 +44,7 @@ def filled(inquiry: Inquiry, option: str) -> str | None:
     return str(inquiry.request.options.get(option, "")) or None
 
 
-def controlled(fight: Fight[C], inquiry: Inquiry) -> list[C]:
+def known_to(fight: Fight[C], inquiry: Inquiry) -> list[C]:
     """Those whose sheets the caller may know, narrowed to `como` if that is filled in."""
     person = inquiry.caller.id
     if como := filled(inquiry, "como"):

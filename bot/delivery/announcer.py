@@ -4,7 +4,7 @@ import logging
 
 from bot.commanding.write_path import Journal
 from bot.delivery.channels import Channels, Undelivered
-from bot.storage import fights, pending
+from bot.storage import fights, pending, voices
 from bot.storage.fights import Record
 from bot.storage.pending import EntryKey
 from bot.views.announcement import announcement
@@ -55,11 +55,18 @@ class Announcer:
             if not await pending.claim(tx, key, attempts, retry_at):
                 return False
             [entry] = await fights.read(tx, record, key.number, key.number)
+            its_voices = await voices.of_entry(tx, entry)
         card = announcement(
-            self.presenters[record.system.key], entry, late=entry.number < record.revision
+            self.presenters[record.system.key],
+            entry,
+            its_voices,
+            late=entry.number < record.revision,
         )
         try:
-            await self.channels.send(record.channel_id, card, nonce(record, str(key.number)))
+            for place, each in enumerate([*card.before, card]):
+                await self.channels.send(
+                    record.channel_id, each, nonce(record, f"{key.number}.{place}")
+                )
         except Undelivered as failure:
             log.warning("Canal %s: a ação %s não foi anunciada.", record.channel_id, key.number)
             retry_at = None if failure.why == "channel gone" else retry_at

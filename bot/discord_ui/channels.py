@@ -9,6 +9,7 @@ import discord
 
 from bot.delivery.channels import Undelivered, Why
 from bot.discord_ui import outgoing
+from bot.discord_ui.tappable import Tappable
 from bot.views.card import Card
 
 FAILURES = (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError)
@@ -35,17 +36,25 @@ def reporting(what: str, channel_id: int | None) -> Iterator[None]:
 
 
 class DiscordChannels:
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, tappable: Tappable) -> None:
+        self.tappable = tappable
         self._channel = client.get_partial_messageable
 
-    async def send(self, channel_id: int, card: Card, nonce: str) -> int:
-        sending = await outgoing.message(card)
+    async def send(
+        self, channel_id: int, card: Card, nonce: str, *, reply_to: int | None = None
+    ) -> int:
+        sending = await outgoing.message(card, self.tappable)
+        if reply_to:
+            sending["mention_author"] = False
+            sending["reference"] = discord.MessageReference(
+                message_id=reply_to, channel_id=channel_id, fail_if_not_exists=False
+            )
         with reporting("enviar uma mensagem", channel_id):
             sent: discord.Message = await self._channel(channel_id).send(nonce=nonce, **sending)
             return sent.id
 
     async def edit(self, channel_id: int, message_id: int, card: Card) -> None:
-        changes = outgoing.as_edit(await outgoing.message(card))
+        changes = outgoing.as_edit(await outgoing.message(card, self.tappable))
         with reporting("editar o painel", channel_id):
             await self._channel(channel_id).get_partial_message(message_id).edit(**changes)
 

@@ -2,21 +2,26 @@
 
 import asyncio
 import logging
+import zlib
 from collections import OrderedDict
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
 import discord
 
 from bot.app import App, refusal
+from bot.commanding.request import Request
+from bot.commands.posts.publishing import ALREADY_PLAYED
 from bot.delivery.background import Background
 from bot.delivery.channels import Undelivered
 from bot.delivery.panels import Panels
 from bot.discord_ui import internals
 from bot.discord_ui.channels import DiscordChannels, reporting
-from bot.discord_ui.incoming import focused_option, request_of
+from bot.discord_ui.incoming import focused_option, request_of, request_of_message
 from bot.discord_ui.reply import Reply
+from bot.discord_ui.tappable import Tappable
 from bot.discord_ui.tree import command_tree
 from bot.storage import pending
 from bot.storage.database import Unavailable
@@ -48,14 +53,15 @@ class Client(discord.AutoShardedClient):
             "shard_ids": [*territory.shard_ids] or None,
         }
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=30,
             **shards,
         )
         self.app = app
-        self.channels = DiscordChannels(self)
+        self.tappable = Tappable()
+        self.channels = DiscordChannels(self, self.tappable)
         self.background = Background(
             app.journal, territory, self.channels, Panels(app.journal, self.channels)
         )
@@ -65,7 +71,9 @@ class Client(discord.AutoShardedClient):
         self._connected: set[int] = set()
 
     async def setup_hook(self) -> None:
-        await internals.sync_commands(self, command_tree(self.app.registry))
+        registry = self.app.registry
+        ids = await internals.sync_commands(self, command_tree(registry))
+        self.tappable.learn((c.name for c in registry.commands.values() if c.typed), ids)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         logins = await internals.logins(self)
@@ -120,29 +128,67 @@ class Client(discord.AutoShardedClient):
             choices = [discord.app_commands.Choice(name=each, value=each) for each in found]
             await interaction.response.autocomplete(choices)
 
-    async def _answer(self, interaction: discord.Interaction) -> None:
-        reply = Reply(interaction)
-        try:
-            if self.stopping:
-                raise Refusal("Estou reiniciando. Nada mudou; tente de novo em instantes.")
-            card = await self.app.handle(replace(request_of(interaction), progress=reply.progress))
-        except Refusal as reason:
-            card = refusal(str(reason))
+    async def _handle(self, request: Request) -> Card | None:
+        if self.stopping:
+            return refusal("Estou reiniciando. Nada mudou; tente de novo em instantes.", request)
+        return await self.app.handle(request)
+
+    @contextmanager
+    def _announcing(self, card: Card | None) -> Iterator[None]:
+        """An entry whose answer fails here is left for the announcer."""
         announcer = self.background.announcer
-        delivered = False
         key = EntryKey(*card.entry) if card and card.entry else None
+        delivered = False
         if key:
             announcer.replying.add(key)
         try:
-            await reply.send(card)
-            delivered = True
-        except Undelivered:
-            if card and not card.private and not key:
-                await self._say_in_channel(interaction, card)
+            with suppress(Undelivered):
+                yield
+                delivered = True
         finally:
             if key:
                 announcer.replied(key, delivered=delivered)
 
-    async def _say_in_channel(self, interaction: discord.Interaction, card: Card) -> None:
-        with suppress(Undelivered):
-            await self.channels.send(interaction.channel_id or 0, card, str(interaction.id))
+    async def _answer(self, interaction: discord.Interaction) -> None:
+        reply = Reply(interaction, self.tappable)
+        try:
+            request = replace(request_of(interaction), progress=reply.progress)
+            card = await self._handle(request)
+            if card is None and request.said:  # it was played by another way, a moment ago
+                raise Refusal(ALREADY_PLAYED)
+        except Refusal as reason:
+            card = refusal(str(reason))
+        with self._announcing(card):
+            try:
+                await reply.send(card)
+            except Undelivered:
+                if not card or card.private or card.entry or card.replaces:
+                    raise
+                await self.channels.send(interaction.channel_id or 0, card, str(interaction.id))
+
+    async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
+        if event.message.edited_at:  # pinning and link previews are updates too
+            await self.on_message(event.message)
+
+    async def on_message(self, message: discord.Message) -> None:
+        request = request_of_message(message, self.user.id) if self.user else None
+        if request is None:
+            return
+        self.answering.add(message.id)
+        try:
+            card = await self._handle(request)
+            if card and (card.lead or card.body):
+                await self._reply_to(message, card)
+        finally:
+            self.answering.discard(message.id)
+
+    async def _reply_to(self, message: discord.Message, card: Card) -> None:
+        # A repeated event must not repeat a refusal, and an edited text deserves a new one.
+        nonce = f"{zlib.crc32(f'{message.id}{message.content}{card.entry}'.encode()):x}"
+        if card.private:
+            card = replace(card, lead=f"{card.lead}\n-# Edite a mensagem, que eu tento de novo.")
+        with self._announcing(card):
+            for place, each in enumerate([*card.before, card]):
+                await self.channels.send(
+                    message.channel.id, each, f"{nonce}.{place}", reply_to=message.id
+                )

@@ -1,9 +1,11 @@
 """An interaction as a Request. Controls are read from their ids, so none is kept in memory."""
 
+import re
+
 import aiohttp
 import discord
 
-from bot.commanding.request import Caller, Request, Upload
+from bot.commanding.request import Caller, Request, Said, Upload
 from bot.discord_ui import internals
 from bot.discord_ui.internals import Json
 from bot.views.card import Link, parts_of
@@ -18,6 +20,18 @@ def request_of(interaction: discord.Interaction) -> Request:
     data = _data(interaction)
     if interaction.guild_id is None or interaction.channel_id is None:
         raise Refusal("Só funciono dentro de um servidor. Use o comando num canal de lá.")
+    if "target_id" in data:
+        said = data["resolved"]["messages"][str(data["target_id"])]
+        author = None if said.get("webhook_id") else str(said["author"]["id"])
+        return Request(
+            id=_post_id(data["target_id"]),
+            guild_id=interaction.guild_id,
+            channel_id=interaction.channel_id,
+            caller=_caller(interaction),
+            command="post",
+            options={"texto": _without_mention(said["content"], interaction.application_id)},
+            said=Said(author, said["author"]["username"], asked=True),
+        )
     link = Link.read(data["custom_id"], _values(data)) if "custom_id" in data else None
     command, typed = (link.command, []) if link else _path(data)
     options = {each["name"]: _value(interaction, each) for each in typed}
@@ -30,6 +44,37 @@ def request_of(interaction: discord.Interaction) -> Request:
         options=link.options if link else options,
         link=link,
     )
+
+
+def request_of_message(message: discord.Message, bot_id: int) -> Request | None:
+    """None unless a person wrote it, in a server, and mentioned the bot."""
+    author = message.author
+    channel = message.channel
+    guild_id = channel.guild_id if isinstance(channel, discord.PartialMessageable) else None
+    guild_id = message.guild.id if message.guild else guild_id
+    mentioned = bot_id in message.raw_mentions or any(
+        user.id == bot_id for user in message.mentions
+    )
+    if author.bot or message.webhook_id or not (guild_id and mentioned):
+        return None
+    return Request(
+        id=_post_id(message.id),
+        guild_id=guild_id,
+        channel_id=channel.id,
+        caller=Caller(str(author.id), author.display_name),
+        command="post",
+        options={"texto": _without_mention(message.content, bot_id)},
+        said=Said(str(author.id), author.display_name, asked=False),
+    )
+
+
+def _post_id(message_id: int | str) -> str:
+    """The same however the message is played, so that it counts once."""
+    return f"m{message_id}"
+
+
+def _without_mention(text: str, bot_id: int) -> str:
+    return re.sub(rf" ?<@!?{bot_id}>", "", text).strip()
 
 
 def focused_option(interaction: discord.Interaction) -> str:

@@ -24,9 +24,11 @@ def role_ids(user: discord.User | discord.Member) -> list[int]:
     return list(user._roles) if isinstance(user, discord.Member) else []
 
 
-async def sync_commands(client: discord.Client, tree: list[Json]) -> None:
+async def sync_commands(client: discord.Client, tree: list[Json]) -> dict[str, str]:
+    """Returns each top-level command's id."""
     payload: Any = tree
-    await client.http.bulk_upsert_global_commands(client.application_id or 0, payload)
+    synced = await client.http.bulk_upsert_global_commands(client.application_id or 0, payload)
+    return {command["name"]: str(command["id"]) for command in synced}
 
 
 async def logins(client: discord.Client) -> Logins:

@@ -4,21 +4,36 @@ import asyncio
 import io
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 
 import discord
 
 from bot.discord_ui.internals import Json
-from bot.views.card import Card, File, Form, Menu, Row
+from bot.discord_ui.tappable import Tappable
+from bot.views.card import (
+    MAX_CARD_TEXT,
+    MAX_FORM_TEXT,
+    Card,
+    File,
+    Form,
+    Menu,
+    Part,
+    Row,
+    Section,
+    Speech,
+)
 from bot.views.markup import clip, escape, plain
 from rules.names import size
 
 CONTENT = 2000
 DESCRIPTION = 4096
-ALL_EMBEDS = 6000
+EMBEDS = 10
+SMALLEST_PAGE = 100
 TITLE = 256
 LABEL = 80
 CHOICE = 100
-FORM_TEXT = 4000
+SPOILER = "||"
+PROSE_COLOUR = 0xE8C36A
 COLOURS = {"plain": 0x8A7A66, "good": 0x3BA55D, "danger": 0xC4161C, "notice": 0x14569E}
 STYLES = {
     "plain": discord.ButtonStyle.secondary,
@@ -26,25 +41,24 @@ STYLES = {
     "danger": discord.ButtonStyle.danger,
     "notice": discord.ButtonStyle.primary,
 }
-CONTINUES = "\n-# Não coube tudo: o texto inteiro está no arquivo anexo."
+CONTINUES = "Não coube tudo: o texto inteiro está no arquivo anexo."
 log = logging.getLogger(__name__)
 
 
-async def message(card: Card) -> Json:
+async def message(card: Card, tappable: Tappable) -> Json:
     """Keyword arguments for sending."""
-    lead = card.lead
-    body = card.body
-    files = list(card.files)
+    lead = tappable(card.lead, bare_too=card.private)
+    parts = [
+        replace(part, markup=tappable(part.markup)) if isinstance(part, Section) else part
+        for part in card.layout
+    ]
     if size(lead) > CONTENT:
-        body = f"{lead}\n{body}"
+        parts.insert(0, Section(lead, tone=card.tone))
         lead = ""
-    title = clip(escape(card.title), TITLE)
-    pages, whole = _paginate(body, ALL_EMBEDS - size(title) - size(CONTINUES))
+    files = list(card.files)
+    embeds, whole = _embeds(parts, files)
     if not whole:
-        pages[-1] += CONTINUES
-        files.append(File("texto-inteiro.txt", plain(body).encode("utf-8-sig")))
-    embeds = [discord.Embed(description=p or None, colour=COLOURS[card.tone]) for p in pages]
-    embeds[0].title = title or None
+        files.append(File("texto-inteiro.txt", _as_text(parts).encode("utf-8-sig", "replace")))
     if card.picture:
         try:
             files.append(await asyncio.to_thread(card.picture.draw))
@@ -53,7 +67,7 @@ async def message(card: Card) -> Json:
     users = [discord.Object(person) for person in card.notify if person.isdigit()][:100]
     return {
         "content": lead or None,
-        "embeds": embeds if body or title else [],
+        "embeds": embeds,
         "view": _view(card.rows),
         "files": [
             discord.File(io.BytesIO(f.data), f.name, description=f.alt or None) for f in files
@@ -62,25 +76,72 @@ async def message(card: Card) -> Json:
     }
 
 
+def _embeds(parts: Sequence[Part], files: list[File]) -> tuple[list[discord.Embed], bool]:
+    """Prose gets an embed of its own: no formatting runs out of one, and no mention in it pings.
+
+    Also says whether everything fitted. Portraits are added to `files`.
+    """
+    embeds: list[discord.Embed] = []
+    room = MAX_CARD_TEXT - size(CONTINUES)
+    for part in parts:
+        if isinstance(part, Speech):
+            heading = clip(part.speaker, TITLE)
+            text = part.text
+        else:
+            heading = clip(escape(part.title), TITLE)
+            text = part.markup
+        pages, whole = _paginate(text, room - size(heading), EMBEDS - len(embeds))
+        colour = PROSE_COLOUR if isinstance(part, Speech) else COLOURS[part.tone]
+        own = [discord.Embed(description=page or None, colour=colour) for page in pages]
+        if own and isinstance(part, Speech):
+            own[0].set_author(name=heading)
+            if part.portrait:
+                files.append(
+                    File(f"retrato-{len(embeds)}.webp", part.portrait, f"Retrato de {heading}")
+                )
+                own[0].set_thumbnail(url=f"attachment://{files[-1].name}")
+        elif own:
+            own[0].title = heading or None
+        embeds += own
+        room -= size(heading) + sum(map(size, pages))
+        if not whole:
+            embeds[-1].set_footer(text=CONTINUES)
+            return embeds, False
+    return embeds, True
+
+
+def _as_text(parts: Sequence[Part]) -> str:
+    texts = (
+        f"{part.speaker}\n{part.text}"
+        if isinstance(part, Speech)
+        else plain(f"{part.title}\n{part.markup}")
+        for part in parts
+    )
+    return "\n\n".join(texts).strip()
+
+
 def as_edit(sending: Json) -> Json:
     return {("attachments" if key == "files" else key): value for key, value in sending.items()}
 
 
-def _paginate(body: str, room: int) -> tuple[list[str], bool]:
+def _paginate(text: str, room: int, most_pages: int) -> tuple[list[str], bool]:
     """Breaks between lines where it can. Also says whether everything fitted."""
     pages: list[str] = []
-    while room > 100:
-        most = min(room, DESCRIPTION - size(CONTINUES))
-        if size(body) <= most:
-            return [*pages, body], True
-        page = clip(body, most)[:-1]
+    while len(pages) < most_pages:
+        most = min(room, DESCRIPTION)
+        if size(text) <= most:
+            return [*pages, text], True
+        if most < SMALLEST_PAGE:
+            break
+        page = clip(text, most - len(SPOILER))[:-1]
         if (cut := page.rfind("\n")) > len(page) // 2:
             page = page[:cut]
+        text = text[len(page) :].lstrip("\n")
+        if page.count(SPOILER) % 2 and SPOILER in text:  # cut in two, it would be shown
+            page += SPOILER
+            text = SPOILER + text
         pages.append(page)
-        body = body[len(page) :].lstrip("\n")
-        room = room - size(page)
-        if len(pages) == 2:
-            break
+        room -= size(page)
     return pages, False
 
 
@@ -89,7 +150,11 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
     for number, row in enumerate(rows):
         if isinstance(row, Menu):
             options = [
-                discord.SelectOption(label=clip(choice.label, CHOICE), value=choice.value)
+                discord.SelectOption(
+                    label=clip(choice.label, CHOICE),
+                    value=choice.value,
+                    description=clip(choice.hint, CHOICE) or None,
+                )
                 for choice in row.choices
             ]
             # Two menus may share a link when the choices are too many for one.
@@ -113,7 +178,12 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
 def modal(form: Form) -> discord.ui.Modal:
     shown = discord.ui.Modal(title=form.title, custom_id=form.link.code, timeout=None)
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        label=form.label, custom_id="texto", style=discord.TextStyle.paragraph, max_length=FORM_TEXT
+        label=form.label,
+        custom_id="texto",
+        style=discord.TextStyle.paragraph,
+        max_length=MAX_FORM_TEXT,
+        default=form.text or None,
+        required=form.required,
     )
     shown.add_item(field)
     shown.stop()

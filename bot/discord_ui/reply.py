@@ -9,6 +9,7 @@ from bot.delivery.channels import Undelivered
 from bot.discord_ui import outgoing
 from bot.discord_ui.channels import reporting
 from bot.discord_ui.internals import Json
+from bot.discord_ui.tappable import Tappable
 from bot.views.card import Card
 
 DEFER_AFTER = 1.5
@@ -18,7 +19,8 @@ SLOW_UPLOAD = 500_000
 
 
 class Reply:
-    def __init__(self, interaction: discord.Interaction) -> None:
+    def __init__(self, interaction: discord.Interaction, tappable: Tappable) -> None:
+        self.tappable = tappable
         self.interaction = interaction
         self._deferring: asyncio.Task[bool] | None = None
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
@@ -45,30 +47,46 @@ class Reply:
 
     async def send(self, card: Card | None) -> None:
         """Raises Undelivered. No card means that there is nothing to say."""
-        sending = await outgoing.message(card) if card and not card.form else {}
+        cards = [*card.before, card] if card and not card.form else []
+        first, *others = [await outgoing.message(each, self.tappable) for each in cards] or [{}]
         self._timer.cancel()
         if card and sum(len(file.data) for file in card.files) > SLOW_UPLOAD:
             self._defer()
         with reporting("responder a um comando", self.interaction.channel_id):
             if self._deferring is None:
-                async with asyncio.timeout(ACKNOWLEDGE_WITHIN):
-                    await self._at_once(card, sending)
+                await self._at_once(card, first)
             elif await self._deferring:
                 async with asyncio.timeout(FOLLOW_UP_WITHIN):
-                    await self._after_deferring(card, sending)
+                    await self._after_deferring(card, first)
             else:
                 raise Undelivered("temporary")
+            async with asyncio.timeout(FOLLOW_UP_WITHIN):
+                for sending in others:
+                    await self.interaction.followup.send(**sending)
 
     async def _at_once(self, card: Card | None, sending: Json) -> None:
         response = self.interaction.response
         if card is None:
             return
-        if card.form:
-            await response.send_modal(outgoing.modal(card.form))
-        elif card.replaces:
-            await response.edit_message(**outgoing.as_edit(sending))
-        else:
-            await response.send_message(ephemeral=card.private, **sending)
+        async with asyncio.timeout(ACKNOWLEDGE_WITHIN):
+            if card.form:
+                await response.send_modal(outgoing.modal(card.form))
+            elif card.replaces and self.interaction.message:
+                await response.edit_message(**outgoing.as_edit(sending))
+            elif card.leaves:
+                await response.defer()
+            else:
+                await response.send_message(ephemeral=card.private, **sending)
+        if card.leaves:
+            await self._say_and_leave(sending, card.leaves)
+
+    async def _say_and_leave(self, sending: Json, left: Card) -> None:
+        interaction = self.interaction
+        async with asyncio.timeout(FOLLOW_UP_WITHIN):
+            await interaction.followup.send(**sending)
+        changes = outgoing.as_edit(await outgoing.message(left, self.tappable))
+        with suppress(Undelivered), reporting("fechar um rascunho", interaction.channel_id):
+            await interaction.edit_original_response(**changes)
 
     async def _after_deferring(self, card: Card | None, sending: Json) -> None:
         interaction = self.interaction
@@ -77,6 +95,9 @@ class Reply:
             await interaction.edit_original_response(content=late)
         elif card and card.private:
             await interaction.edit_original_response(**outgoing.as_edit(sending))
+        elif card and card.replaces and interaction.message:
+            await interaction.message.edit(**outgoing.as_edit(sending))
+            await interaction.delete_original_response()
         else:
             # Deferring fixed the first message as private, so a public answer is a second one.
             await interaction.delete_original_response()

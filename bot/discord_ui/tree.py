@@ -15,7 +15,10 @@ TYPES: dict[object, Type] = {
     RoleId: Type.role,
     Upload: Type.attachment,
 }
-IN_SERVERS_ONLY = {"type": 1, "contexts": [0], "integration_types": [0]}
+SLASH_COMMAND = 1
+MESSAGE_COMMAND = 3
+PLAY_MESSAGE = "Jogar este post"
+IN_SERVERS_ONLY = {"contexts": [0], "integration_types": [0]}
 
 
 def command_tree(registry: Registry) -> list[Json]:
@@ -30,7 +33,10 @@ def command_tree(registry: Registry) -> list[Json]:
             level = next(node for node in level if node["name"] == word)["options"]
         options = sorted(command.options.values(), key=lambda option: not option.required)
         level.append(_node(leaf, command.help, Type.subcommand, [_option(o) for o in options]))
-    return [node | IN_SERVERS_ONLY for node in roots]
+    slash = [node | {"type": SLASH_COMMAND} for node in roots]
+    return [
+        node | IN_SERVERS_ONLY for node in [*slash, {"name": PLAY_MESSAGE, "type": MESSAGE_COMMAND}]
+    ]
 
 
 def _node(name: str, help: str, kind: Type, options: list[Json]) -> Json:

@@ -91,7 +91,7 @@ async def _replace(
     saved = None
     async with source.transaction() as origin, database.transaction() as target:
         await lock(target, migrate.MIGRATION_LOCK)
-        kept = (tables.fights, tables.sheets, tables.servers, tables.rolls)
+        kept = (tables.fights, tables.sheets, tables.servers, tables.rolls, tables.drafts)
         if any([await target.scalar(select(func.count()).select_from(table)) for table in kept]):
             if not replace:
                 raise HostError(

@@ -198,3 +198,10 @@ def unpack_entry(record: Record, row: AnyRow) -> Entry:
 
 async def read(tx: Tx, record: Record, first: int, last: int) -> list[Entry]:
     return [unpack_entry(record, row) for row in await read_packed(tx, record.id, first, last)]
+
+
+async def by_action(tx: Tx, action_id: str) -> tuple[int, int] | None:
+    """The fight and the number of the entry that an action made."""
+    query = select(_e.fight_id, _e.number).where(_e.action_id == action_id)
+    row = (await tx.execute(query)).first()
+    return (row.fight_id, row.number) if row else None

@@ -3,7 +3,16 @@ from sqlalchemy import delete, insert, select
 from bot.storage import codec
 from bot.storage.database import Tx
 from bot.storage.documents import ServerRules
-from bot.storage.tables import entries, fights, rolls, servers, sheets
+from bot.storage.tables import (
+    corrections,
+    drafts,
+    entries,
+    fights,
+    portraits,
+    rolls,
+    servers,
+    sheets,
+)
 
 
 async def load(tx: Tx, guild_id: int) -> ServerRules:
@@ -19,6 +28,9 @@ async def save(tx: Tx, guild_id: int, rules: ServerRules) -> None:
 
 async def erase(tx: Tx, guild_id: int) -> None:
     its_fights = select(fights.c.id).where(fights.c.guild_id == guild_id)
-    await tx.execute(delete(entries).where(entries.c.fight_id.in_(its_fights)))
-    for table in (fights, sheets, rolls, servers):
+    its_sheets = select(sheets.c.id).where(sheets.c.guild_id == guild_id)
+    for table in (entries, corrections):
+        await tx.execute(delete(table).where(table.c.fight_id.in_(its_fights)))
+    await tx.execute(delete(portraits).where(portraits.c.sheet_id.in_(its_sheets)))
+    for table in (drafts, fights, sheets, rolls, servers):
         await tx.execute(delete(table).where(table.c.guild_id == guild_id))

@@ -1,11 +1,11 @@
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from bot.storage import codec
+from bot.storage import codec, portraits
 from bot.storage.database import AnyRow, Tx
 from bot.storage.tables import sheets
 from rules.fight import Person
@@ -69,5 +69,6 @@ async def use(tx: Tx, guild_id: int, chosen: StoredSheet) -> None:
     await tx.execute(update(sheets).where(*alike).values(in_use=_s.id == chosen.id))
 
 
-async def remove(tx: Tx, ids: Iterable[int]) -> None:
+async def remove(tx: Tx, ids: Collection[int]) -> None:
+    await portraits.remove(tx, ids)
     await tx.execute(delete(sheets).where(_s.id.in_(ids)))

@@ -84,6 +84,35 @@ sheets = Table(
     sqlite_autoincrement=True,
 )
 
+portraits = Table(
+    "portraits",
+    metadata,
+    Column("sheet_id", ForeignKey("sheets.id", name="portraits_sheet"), primary_key=True),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# By channel, so that writing outlasts the fight that it was meant for.
+drafts = Table(
+    "drafts",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("channel_id", BigInteger, primary_key=True),
+    Column("person", Text, primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Later texts of an entry's prose. They are no entries, so a closed fight can have them too.
+corrections = Table(
+    "corrections",
+    metadata,
+    Column("fight_id", ForeignKey("fights.id", name="corrections_fight"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("place", Integer, primary_key=True),  # among the entry's events
+    Column("version", Integer, primary_key=True),
+    Column("text", Text, nullable=False),
+)
+
 servers = Table(
     "servers",
     metadata,

@@ -8,11 +8,12 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from bot.views.card import Button, Card, File, Menu
+from bot.views.card import Button, Card, File, Form, Menu, Part, Speech
 from bot.views.markup import spans
 
 STYLES = {"bold": "bold", "strike": "strike", "code": "cyan"}
 REMEMBERED_CONTROLS = 500
+SEND = "Enviar"
 
 
 class Screen:
@@ -24,19 +25,20 @@ class Screen:
         self.console.print(Text(_printable(text), style), soft_wrap=True)
 
     def show(self, channel_id: int, card: Card, viewer: str = "") -> None:
+        for earlier in card.before:
+            self.show(channel_id, earlier, viewer)
         if card.private:
             self.say(f"(só para {viewer})", "dim")
-        if card.title:
-            self.say(f"── {card.title} ──", "bold yellow")
-        self._markup(card.body)
+        for part in card.layout:
+            self._part(part)
+        if card.form:
+            self._form(channel_id, card.form)
         if card.picture:
             self.say(card.picture.as_text())
         self._markup(card.lead)
         for row in card.rows:
             if isinstance(row, Menu):
-                self.say(
-                    f"[{row.label}] {' | '.join(choice.label for choice in row.choices)}", "green"
-                )
+                self._menu(row)
             else:
                 self.say(" ".join(f"[{button.label}]" for button in row), "green")
         offered = [c for row in card.rows for c in ([row] if isinstance(row, Menu) else row)]
@@ -44,6 +46,33 @@ class Screen:
         for file in card.files:
             self.say(f"Arquivo salvo em {_save(file)}")
         self.say("")
+
+    def _part(self, part: Part) -> None:
+        if isinstance(part, Speech):
+            self.say(f"┃ {part.speaker}", "bold yellow")
+            for line in part.text.splitlines():
+                self.say(f"┃ {line}", "italic")
+            return
+        if part.title:
+            self.say(f"── {part.title} ──", "bold yellow")
+        self._markup(part.markup)
+
+    def _form(self, channel_id: int, form: Form) -> None:
+        self._part(Speech(form.title, form.text))
+        self.say("[Enviar] e o texto, com \\n entre os parágrafos", "green")
+        self.controls.appendleft((channel_id, Button(SEND, form.link)))
+
+    def _menu(self, menu: Menu) -> None:
+        if not any(choice.hint for choice in menu.choices):
+            self.say(
+                f"[{menu.label}] {' | '.join(choice.label for choice in menu.choices)}", "green"
+            )
+            return
+        self.say(f"[{menu.label}]", "green")
+        for choice in menu.choices:
+            self.say(
+                f"  {choice.label}: {choice.hint}" if choice.hint else f"  {choice.label}", "green"
+            )
 
     def _markup(self, markup: str) -> None:
         text = Text()

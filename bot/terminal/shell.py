@@ -15,9 +15,10 @@ from bot.terminal.table import Table
 from rules.names import fold
 
 WELCOME = """\
-Escaramuça, na mesa. Escreva quem fala e o comando; Tab completa.
-  ana: /ataque alvo:Bia      um comando (veja /ajuda)
-  bia: [Esquivar]            um botão; num menu, ana: [Alvo] Bia
+Escaramuça, na mesa. Comece cada linha por quem fala; Tab completa.
+  ana: Avanço. [ataque Bia]  um post: a cena, com as ações entre colchetes
+  bia: [Minha vez]           um botão; num menu, bia: [Atacar] Ana
+  ana: /combate status       um comando (veja /ajuda)
   exemplo, exemplo cronicas  um combate pronto
   canal NOME                 cada canal tem o seu combate
   sair                       tudo fica salvo
@@ -52,10 +53,10 @@ async def sample(table: Table, system: str) -> None:
     if await _has_open_fight(table):
         await table.play("mestre: /combate status")
         return
-    *setup, start = lines.splitlines()
-    for line in setup:
-        await table.play(line, quietly=True)
-    await table.play(start)
+    started = False
+    for line in lines.splitlines():
+        started = started or line.endswith("/iniciativa")
+        await table.play(line, quietly=not started)
     table.screen.say(f"Experimente:  {suggestion}\n", "bold")
 
 

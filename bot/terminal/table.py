@@ -1,4 +1,4 @@
-"""Lines such as `ana: /ataque alvo:Bia` or `bia: [Esquivar]`, turned into requests."""
+"""Lines such as `ana: Avanço. [ataque Bia]`, `/passar` or `bia: [Esquivar]`, as requests."""
 
 import asyncio
 import os
@@ -13,17 +13,19 @@ from bot.app import App, refusal
 from bot.commanding.registry import Registry
 from bot.commanding.request import Caller, PersonId, Request, Upload
 from bot.delivery.background import Background
+from bot.inputs.brackets import has_action
 from bot.inputs.option_line import read_line
 from bot.storage.database import Unavailable
 from bot.storage.pending import TERMINAL_GUILD, EntryKey, Territory
-from bot.terminal.screen import Screen
-from bot.views.card import Link, Menu, parts_of
+from bot.terminal.screen import SEND, Screen
+from bot.views.card import Button, Link, Menu, parts_of
 from rules.move import Value
 from rules.names import find_one, fold, listing
 from rules.refusal import Refusal
 
 NAME = r"[\w .'-]{1,32}?"
 LINE = re.compile(rf"(?:@?({NAME})\s*:\s*)?([/\[].*)", re.DOTALL)
+POST = re.compile(rf"@?({NAME})\s*:\s*(\S.*)", re.DOTALL)
 MANAGER = "admin"
 
 
@@ -86,8 +88,6 @@ class Table:
             card = await self.app.handle(self._read(line))
         except Refusal as reason:
             card = refusal(str(reason))
-        if card and card.form:
-            card = refusal("Aqui não há formulário. Use /narrar texto:…, com \\n entre parágrafos.")
         if card and not quietly:
             self.screen.show(self.channel_id, card, self.person)
         if card and card.entry:
@@ -105,13 +105,14 @@ class Table:
             self.screen.say(f"Prazos em espera: {cause}.", "dim")
 
     def _read(self, line: str) -> Request:
-        match = LINE.fullmatch(line)
+        match = LINE.fullmatch(line) or POST.fullmatch(line)
         if not match:
-            raise Refusal("Escreva quem fala e o comando, como em ana: /ataque alvo:Bia")
+            raise Refusal("Escreva quem fala e o post, como em ana: Avanço. [ataque Bia]")
         self.person = fold(match[1] or self.person) or self.person
-        if match[2].startswith("["):
-            link = self._pressed(*match[2][1:].partition("]")[::2])
+        if match[2].startswith("[") and (link := self._pressed(*match[2][1:].partition("]")[::2])):
             return self.request(self.person, link.command, link.options, link)
+        if not match[2].startswith("/"):
+            return self._post(match[2])
         name, rest = split_command(self.app.registry, match[2])
         declared = self.app.registry.commands[name].options
         options = {
@@ -120,17 +121,34 @@ class Table:
         }
         return self.request(self.person, name, options)
 
-    def _pressed(self, label: str, choice: str) -> Link:
-        here = (c for channel, c in self.screen.controls if channel == self.channel_id)
-        control = next((c for c in here if fold(label) in fold(c.label)), None)
-        if control is None:
+    def _post(self, text: str) -> Request:
+        games = self.app.registry.games.values()
+        only_a_label = re.fullmatch(r"\[[^\]:]*\]", text)
+        if only_a_label and not any(has_action(text, game.posting.verbs) for game in games):
             raise Refusal("Não vi esse botão por aqui. /combate status mostra os seus.")
+        return self.request(self.person, "post", {"texto": text.replace("\\n", "\n")})
+
+    def _pressed(self, label: str, choice: str) -> Link | None:
+        """None if there is no such control, and so the line is a post."""
+        here = (c for channel, c in self.screen.controls if channel == self.channel_id)
+        named = (c for c in here if _is_called(c, label) and _takes_text(c) == bool(choice.strip()))
+        control = next(named, None)
+        if control is None:
+            return None
         if not isinstance(control, Menu):
-            return control.link
+            return Link.read(control.link.code, [choice.strip().replace("\\n", "\n")])
         picked = find_one(
             choice, [_Choice(each.label, each.value) for each in control.choices], "opção"
         )
         return Link.read(control.link.code, parts_of(picked.value))
+
+
+def _is_called(control: Button | Menu, label: str) -> bool:
+    return f" {fold(label)}" in f" {fold(control.label)}"
+
+
+def _takes_text(control: Button | Menu) -> bool:
+    return isinstance(control, Menu) or control.label == SEND
 
 
 def _typed(kind: object, text: str) -> str | Upload:

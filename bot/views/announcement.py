@@ -1,18 +1,26 @@
 """An entry as a card. It is made from what was stored, so that it can be made again."""
 
-from bot.storage.documents import Action
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
 from bot.storage.fights import Entry
-from bot.views import story, turns
-from bot.views.card import Button, Card, Link
-from bot.views.markup import clip, count, mention
+from bot.storage.voices import Voices
+from bot.views import story, summary, telling, turns
+from bot.views.card import MAX_CARD_TEXT, MAX_FORM_TEXT, Button, Card, File, Link, Section, Speech
+from bot.views.markup import count, escape, mention
 from bot.views.presenter import AnyPresenter, Offer
 from rules import events
-from rules.engine import Outcome
-from rules.fight import AnyFight, F, Person
+from rules.events import Event
+from rules.fight import AnyFight, Person
 from rules.names import size
 from rules.secrecy import AnySight, Sight
 
-LONG_PROSE = 2000
+SHORT_WORKING = 900  # a single command's arithmetic stays on its card up to this size
+SECTION = 1800
+MARGIN = 300  # for titles, and for commands that grow when they are made tappable
+HOW_TO_JOIN = """\
+Para jogar, faça a ficha com `/ficha criar {}` e toque em **Entrar**. Quem narra chama NPCs com \
+`/combate npc`."""
 
 
 def heading(presenter: AnyPresenter, fight: AnyFight) -> str:
@@ -21,79 +29,210 @@ def heading(presenter: AnyPresenter, fight: AnyFight) -> str:
     return f"{fight.name} · {presenter.stage(fight)}"
 
 
-def people_to_notify(outcome: Outcome[F]) -> list[Person]:
-    """Everybody awaited is named on each card, but pinged only when the move comes to them."""
-    undone = any(isinstance(event, events.Undone) for event in outcome.events)
-    called = outcome.demands if outcome.relieved or undone else outcome.fresh
-    told = [
-        event.person
-        for event in outcome.events
-        if isinstance(event, events.Reminded | events.TimeGiven | events.Missed)
-    ]
-    return list(dict.fromkeys([demand.person for demand in called] + told))
-
-
-def announcement(presenter: AnyPresenter, entry: Entry, *, late: bool = False) -> Card:
-    fight = entry.fight
+def announcement(
+    presenter: AnyPresenter, entry: Entry, voices: Voices, *, late: bool = False
+) -> Card:
+    """Each post is a message, and the last of them takes the results too, if they fit."""
     action = entry.action
-    sight = Sight(presenter.system, fight)
-    key = entry.fight_id, entry.number
     if isinstance(first := action.events[0], events.FreeRoll):
-        return roll_card(first, action.id, action.person, entry=key)
-    demands = sight.demands
-    lines = _prose_last_if_long(presenter, action, sight)
-    if hold_up := presenter.hold_up(sight.fight):
-        lines.append(hold_up)
-    if fight.closed:
-        rolled = count(action.first_die + len(action.dice), "dado rolado", "dados rolados")
-        lines.append(f"-# {rolled} em {count(entry.number, 'ação', 'ações')}.")
-    if late:
-        lines.append(f"-# Ação nº {entry.number}, anunciada com atraso: o combate já seguiu.")
-    lead = turns.who_is_next(presenter, sight.fight, demands)
-    missed = [mention(person) for person in action.notify if mention(person) not in lead]
-    return Card(
-        title=heading(presenter, fight),
-        body="\n".join(lines).strip(),
-        lead=clip(f"{lead}\n⌛ Prazo vencido: {' '.join(missed)}", 2000) if missed else lead,
-        notify=action.notify,
-        rows=turns.controls(
-            presenter, Offer(sight, entry.fight_id, demands, sight.veil_demands(action.fresh))
-        ),
-        tone="danger" if action.dice else "plain",
-        picture=presenter.picture(sight.fight) if action.illustrated else None,
-        entry=key,
-    )
+        card = roll_card(first, action.id, action.person, action.person_name)
+        return replace(card, entry=(entry.fight_id, entry.number))
+    view = _Announcement(presenter, entry, voices, late)
+    places = view.spoken()
+    shared = places.pop() if places and view.fits_with_results(places[-1]) else None
+    return view.with_results(shared, before=[view.alone(place) for place in places])
 
 
-def _prose_last_if_long(presenter: AnyPresenter, action: Action, sight: AnySight) -> list[str]:
-    """What overflows a message goes into a file, and that should not be the result."""
-    long = [e for e in action.events if isinstance(e, events.Prose) and size(e.text) > LONG_PROSE]
-    return story.tell(presenter, [e for e in action.events if e not in long] + long, sight)
+def corrected(
+    presenter: AnyPresenter, entry: Entry, voices: Voices, place: int, *, with_results: bool
+) -> Card:
+    """The one message that holds that prose."""
+    view = _Announcement(presenter, entry, voices, late=False)
+    card = view.with_results(place) if with_results else view.alone(place)
+    return replace(card, entry=None, notify=(), replaces=True)
+
+
+@dataclass
+class _Announcement:
+    presenter: AnyPresenter
+    entry: Entry
+    voices: Voices
+    late: bool
+
+    def __post_init__(self) -> None:
+        self.sight = Sight(self.presenter.system, self.entry.fight)
+        self.seen = self.sight.events(self.entry.action.events)
+        self.prose = {
+            place: event
+            for place, event in enumerate(self.entry.action.events)
+            if isinstance(event, events.Prose)
+        }
+        self.title = self._title()
+        self.sections, self.has_working = self._sections()
+
+    def spoken(self) -> list[int]:
+        """A post with no words still heads its results, unless another post does."""
+        unseen = [place for place, prose in self.prose.items() if not prose.in_channel]
+        return [place for place in unseen if self.prose[place].text] or unseen[:1]
+
+    def speech(self, place: int) -> Speech:
+        prose = self.prose[place]
+        later = self.voices.corrections.get((self.entry.number, place), ())
+        return telling.speech(prose, self.voices.portraits.get(prose.portrait or 0), later)
+
+    def fits_with_results(self, place: int) -> bool:
+        results = sum(size(section.markup) + size(section.title) for section in self.sections)
+        return size(self.speech(place).text) + results + MARGIN <= MAX_CARD_TEXT
+
+    def _link(self, command: str, **options: str) -> Link:
+        return Link(command, {"acao": str(self.entry.number), **options}, self.entry.fight_id)
+
+    def _edit_button(self, place: int | None, *, with_results: bool) -> list[Button]:
+        if place is None or not self.prose[place].author:
+            return []
+        if size(self.speech(place).text) > MAX_FORM_TEXT:
+            return []
+        return [
+            Button("Editar", self._link("editar", trecho=str(place), junto=str(int(with_results))))
+        ]
+
+    def alone(self, place: int) -> Card:
+        edit = self._edit_button(place, with_results=False)
+        return Card(parts=[self.speech(place)], rows=[edit] if edit else [])
+
+    def with_results(self, place: int | None, before: Sequence[Card] = ()) -> Card:
+        entry = self.entry
+        action = entry.action
+        sight = self.sight
+        offer = Offer(sight, entry.fight_id, sight.demands, sight.veil_demands(action.fresh))
+        more = [Button("Contas", self._link("contas"))] if self.has_working else []
+        more += self._edit_button(place, with_results=True)
+        return Card(
+            title=self.title,
+            before=before,
+            parts=self.sections if place is None else [self.speech(place), *self.sections],
+            lead=turns.pings(self.presenter, sight.fight, action.notify, sight.demands),
+            notify=action.notify,
+            rows=turns.public_controls(self.presenter, offer, self.seen, more),
+            picture=self.presenter.picture(sight.fight) if action.illustrated else None,
+            files=_seals(self.seen),
+            entry=(entry.fight_id, entry.number),
+        )
+
+    def _title(self) -> str:
+        """With the round that the action was made in, which may have ended since."""
+        ended = next((e.round for e in self.seen if isinstance(e, events.RoundEnded)), None)
+        fight = self.entry.fight
+        if ended and not fight.closed:
+            return f"{fight.name} · Rodada {ended}"
+        return heading(self.presenter, fight)
+
+    def _sections(self) -> tuple[list[Section], bool]:
+        """Also whether they leave out anything that Contas would show."""
+        lines, abridged = self._lines()
+        groups: list[tuple[Section, list[str]]] = [
+            (Section("", "" if self.prose else self.title), [])
+        ]
+        for event, line in zip(self.seen, lines, strict=True):
+            if isinstance(event, events.RoundEnded):
+                told = summary.lines(self.presenter, event, self.sight)
+                groups += [
+                    (Section("", summary.title(event.round), "danger"), told),
+                    (Section(""), []),
+                ]
+            elif isinstance(event, events.RoundBegan):
+                groups.append((Section("", f"🔔 Começa a rodada {event.round}", "notice"), []))
+            else:
+                groups[-1][1].append(line)
+        sections = []
+        for section, group in groups:
+            kept, whole = _within_size(telling.without_repeats(group))
+            abridged = abridged or not whole
+            if kept or section.tone == "notice":
+                sections.append(replace(section, markup="\n".join(kept).strip()))
+        last = sections.pop() if sections else groups[0][0]
+        closing = "\n".join([last.markup, *self._footer()]).strip()
+        return [*sections, replace(last, markup=closing or "-# Post registrado.")], abridged
+
+    def _lines(self) -> tuple[list[str], bool]:
+        brief = telling.in_brief(self.presenter, self.seen, self.sight)
+        full = [story.describe(self.presenter, event, self.sight) for event in self.seen]
+        by_command = self.entry.action.command != "post" and self.entry.action.person
+        has_codes = any(
+            isinstance(e, events.Opened | events.Closed | events.Undone) for e in self.seen
+        )
+        own = (
+            text
+            for event, text in zip(self.seen, full, strict=True)
+            if not isinstance(event, events.RoundEnded)
+        )
+        if by_command and not has_codes and sum(map(size, own)) <= SHORT_WORKING:
+            return full, False
+        return brief, bool(self.entry.action.dice) or (has_codes and brief != full)
+
+    def _footer(self) -> list[str]:
+        entry = self.entry
+        lines = [self.presenter.hold_up(self.sight.fight)]
+        if any(isinstance(event, events.Opened) for event in self.seen):
+            lines.append(f"\n{HOW_TO_JOIN.format(entry.fight.system)}")
+        if _seals(self.seen):
+            lines.append("-# O anexo é o lacre dos dados, para quem quiser conferi-los no fim.")
+        if entry.fight.closed:
+            dice = entry.action.first_die + len(entry.action.dice)
+            actions = count(entry.number, "ação", "ações")
+            totals = f"{count(dice, 'dado rolado', 'dados rolados')} em {actions}"
+            lines.append(f"A história inteira sai em `/combate exportar`.\n-# {totals}.")
+        if self.late:
+            lines.append(f"-# Ação nº {entry.number}, anunciada com atraso: o combate já seguiu.")
+        lines.append(turns.waiting_line(self.sight.fight, self.sight.demands))
+        return [line for line in lines if line]
+
+
+def _within_size(lines: list[str]) -> tuple[list[str], bool]:
+    room = SECTION
+    for place, line in enumerate(lines):
+        room -= size(line) + 1
+        if room < 0:
+            rest = count(len(lines) - place, "linha")
+            return [*lines[:place], f"… e mais {rest}, em **Contas**."], False
+    return lines, True
+
+
+def _seals(seen: Sequence[Event]) -> list[File]:
+    sealing = (event for event in seen if isinstance(event, events.Opened | events.Undone))
+    return [
+        File("lacre.txt", f"{event.commitment}\n".encode()) for event in sealing if event.commitment
+    ]
+
+
+def working(presenter: AnyPresenter, entry: Entry, sight: AnySight) -> Card:
+    """What is behind Contas."""
+    lines = telling.in_full(presenter, sight.events(entry.action.events), sight)
+    title = f"Contas da ação nº {entry.number}"
+    return Card("\n".join(lines).strip(), title, tone="notice", private=True)
 
 
 def receipt(presenter: AnyPresenter, entry: Entry) -> Card:
     """The private answer to a secret action."""
-    if isinstance(first := entry.action.events[0], events.SecretRoll):
-        return roll_card(first, entry.action.id, entry.action.person)
-    sight = Sight.of(presenter.system, entry.fight, entry.action.person)
-    secrets = [event for event in entry.action.events if isinstance(event, events.Secret)]
-    return Card(
-        title=heading(presenter, entry.fight),
-        body="\n".join(story.tell(presenter, secrets, sight)),
-        private=True,
-    )
+    action = entry.action
+    if isinstance(first := action.events[0], events.SecretRoll):
+        return roll_card(first, action.id, action.person, action.person_name)
+    sight = Sight.of(presenter.system, entry.fight, action.person)
+    secrets = [event for event in action.events if isinstance(event, events.Secret)]
+    lines = telling.in_full(presenter, sight.events(secrets), sight)
+    return Card("\n".join(lines), heading(presenter, entry.fight), private=True)
 
 
 def roll_card(
     roll: events.FreeRoll | events.SecretRoll,
     roll_id: str,
     person: Person | None,
-    entry: tuple[int, int] | None = None,
+    name: str,
 ) -> Card:
     secret = isinstance(roll, events.SecretRoll)
     row = [Button("Rolar de novo", Link("rolar de novo", {"rolagem": roll_id}))]
     if secret:
         row.append(Button("Revelar", Link("revelar", {"rolagem": roll_id})))
     rows = [] if isinstance(roll, events.FreeRoll) and roll.revealed else [row]
-    lead = f"{mention(person)} rolou:" if person else ""
-    return Card(story.free_roll(roll), lead=lead, rows=rows, private=secret, entry=entry)
+    lead = f"{mention(person)} ({escape(name)}) rolou:" if person else ""
+    return Card(story.free_roll(roll), lead=lead, rows=rows, private=secret)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Protocol
 from urllib.parse import parse_qsl, unquote
 
+from bot.views.markup import bold, quote
 from rules.fight import Person
 from rules.refusal import Refusal
 
@@ -12,6 +13,9 @@ Tone = Literal["plain", "good", "danger", "notice"]
 MAX_ROWS = 5
 MAX_BUTTONS = 5
 MAX_CHOICES = 25
+MAX_ID = 100
+MAX_FORM_TEXT = 4000
+MAX_CARD_TEXT = 6000
 MAX_ATTACHMENT = 10_000_000
 # Only what would be misread is escaped, since an id has room for 100 characters.
 ESCAPES = str.maketrans({sign: f"%{ord(sign):02X}" for sign in "%&=:+|"})
@@ -64,11 +68,12 @@ class Button:
 class Choice(NamedTuple):
     label: str
     value: str
+    hint: str = ""
 
     @classmethod
-    def of(cls, label: str, *parts: str) -> "Choice":
+    def of(cls, label: str, *parts: str, hint: str = "") -> "Choice":
         """Each part fills one of the options that the menu's link leaves empty."""
-        return cls(label, "|".join(map(_escaped, parts)))
+        return cls(label, "|".join(map(_escaped, parts)), hint)
 
 
 def parts_of(value: str) -> list[str]:
@@ -106,6 +111,8 @@ class Form:
     title: str
     label: str
     link: Link
+    text: str = ""  # what it opens with
+    required: bool = True
 
 
 @dataclass(frozen=True)
@@ -124,6 +131,29 @@ class Picture(Protocol):
     def as_text(self) -> str: ...
 
 
+@dataclass(frozen=True)
+class Speech:
+    """Somebody's prose, in their own formatting. It is always shown apart from the bot's words."""
+
+    speaker: str
+    text: str
+    portrait: bytes | None = None
+
+    @property
+    def markup(self) -> str:
+        return f"{bold(self.speaker)}\n{quote(self.text)}"
+
+
+@dataclass(frozen=True)
+class Section:
+    markup: str
+    title: str = ""
+    tone: Tone = "plain"
+
+
+Part = Speech | Section
+
+
 @dataclass
 class Card:
     """`lead` and `body` are markup (see `markup`); every other text is plain."""
@@ -140,3 +170,22 @@ class Card:
     form: Form | None = None
     replaces: bool = False  # takes the place of the message whose button was pressed
     entry: tuple[int, int] | None = None  # the fight and entry that this announces
+    parts: Sequence[Part] = ()  # shown in place of `title` and `body` by an adapter that can
+    before: Sequence["Card"] = ()  # messages that go ahead of this one
+    leaves: "Card | None" = None  # takes the place of the message whose button was pressed
+
+    def __post_init__(self) -> None:
+        """`body` always holds the whole text."""
+        if self.parts and not self.body:
+            pieces = [card.body for card in self.before]
+            for part in self.parts:
+                if isinstance(part, Section) and part.title not in ("", self.title):
+                    pieces.append(bold(part.title))
+                pieces.append(part.markup)
+            self.body = "\n".join(pieces)
+
+    @property
+    def layout(self) -> Sequence[Part]:
+        if self.parts or not (self.body or self.title):
+            return self.parts
+        return [Section(self.body, self.title, self.tone)]

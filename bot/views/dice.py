@@ -17,10 +17,8 @@ COMPARISONS = {">=": "≥", "<=": "≤"}
 def show_roll(notation: str, faces: Sequence[int]) -> str:
     """A roll is kept as its notation and its faces, and worked out again to be shown."""
     expression = parse(notation)
-    thrown = iter(faces)
-    results = roll(expression, lambda _: next(thrown))
-    typed = expression.text[: len(expression.text) - len(expression.label)].strip()
-    head = f"🎲 `{' '.join(typed.split())}` {bold(expression.label) if expression.label else ''}"
+    results = _results(expression, faces)
+    head = f"🎲 `{_typed(expression)}` {bold(expression.label) if expression.label else ''}"
     for most_dice in (200, 20, 0):
         lines = [_line(expression, result, most_dice) for result in results]
         if sum(map(size, lines)) <= MOST:
@@ -29,6 +27,34 @@ def show_roll(notation: str, faces: Sequence[int]) -> str:
         lines = [" · ".join(_verdict(result) for result in results)]
     warning = [f"⚠️ {escape(expression.warning)}"] if expression.warning else []
     return "\n".join([head.strip(), *lines, *warning])
+
+
+def show_total(notation: str, faces: Sequence[int] | None) -> str:
+    """One line, with no dice."""
+    expression = parse(notation)
+    label = f" {escape(expression.label)}" if expression.label else ""
+    line = f"🎲 `{_typed(expression)}`{label}: {_totals(expression, faces)}"
+    return f"{line}\n⚠️ {escape(expression.warning)}" if expression.warning else line
+
+
+def in_prose(notation: str, faces: Sequence[int] | None) -> str:
+    expression = parse(notation)
+    return f"🎲 {_totals(expression, faces)} ({escape(expression.label) or _typed(expression)})"
+
+
+def _typed(expression: Expression) -> str:
+    return " ".join(expression.text.removesuffix(expression.label).split())
+
+
+def _totals(expression: Expression, faces: Sequence[int] | None) -> str:
+    if faces is None:
+        return "sem resultado"
+    return " · ".join(map(_verdict, _results(expression, faces)))
+
+
+def _results(expression: Expression, faces: Sequence[int]) -> list[Result]:
+    thrown = iter(faces)
+    return roll(expression, lambda _: next(thrown))
 
 
 def _verdict(result: Result) -> str:

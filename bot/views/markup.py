@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rules.dice.expression import Number
-from rules.fight import Person
-from rules.names import size
+from rules.fight import AnyFight, Person
+from rules.names import listing, shorten, size
 
 BREAK = "\u200b"
 # Discord also formats inside URLs and at the start of a line, where its library does not escape.
@@ -43,6 +43,18 @@ def quote(text: str) -> str:
 
 def mention(person: Person) -> str:
     return f"<@{person}>"
+
+
+def called(fight: AnyFight, person: Person) -> str:
+    """Markup for a person, by their characters. A mention alone may show as an unknown user."""
+    characters = [c.name for c in fight.present if c.owner == person and not c.npc]
+    if person in fight.narrators or not characters:
+        return escape(fight.narrator_names.get(person, "quem narra"))
+    return listing((escape(shorten(name, 40)) for name in characters), most=2)
+
+
+def named_mention(fight: AnyFight, person: Person) -> str:
+    return f"{mention(person)} ({called(fight, person)})"
 
 
 def relative(moment: float) -> str:

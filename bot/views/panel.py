@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from bot.storage.fights import Record
 from bot.views import turns
 from bot.views.announcement import heading
-from bot.views.card import Button, Card, Link
+from bot.views.card import Card
 from bot.views.durations import duration
-from bot.views.markup import bold, count, escape, mention
+from bot.views.markup import bold, count, escape, named_mention
 from bot.views.presenter import AnyPresenter, Offer
 from bot.views.story import effect_text
 from rules import effects
@@ -23,12 +23,11 @@ LAYOUTS = ((90, 20), (40, 10), (24, 5), (14, 0))
 def panel(presenter: AnyPresenter, record: Record) -> Card:
     sight = Sight(record.system, record.fight)
     demands = sight.demands
-    mine = Button("Minha vez", Link("combate status", fight=record.id), "notice")
     return Card(
         title=f"📌 {heading(presenter, record.fight)}",
         body=overview(presenter, sight),
         lead=turns.everybody_awaited(presenter, sight.fight, demands),
-        rows=[] if record.fight.closed else [[mine]],
+        rows=[] if record.fight.closed else [[turns.my_turn(record.id)]],
         tone="notice",
     )
 
@@ -41,7 +40,7 @@ def status(presenter: AnyPresenter, record: Record, viewer: Person) -> Card:
         title=heading(presenter, record.fight),
         body=overview(presenter, sight),
         lead=turns.everybody_awaited(presenter, sight.fight, demands),
-        rows=turns.controls(presenter, Offer(sight, record.id, mine, [])),
+        rows=turns.own_controls(presenter, Offer(sight, record.id, mine, [])),
         picture=presenter.picture(sight.fight),
         tone="notice",
         private=True,
@@ -69,7 +68,7 @@ def _overview(presenter: AnyPresenter, sight: AnySight, width: int, most: int) -
         lines += ["", *matters[:most]]
         if len(matters) > most:
             lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
-    narrators = listing(map(mention, fight.narrators), most=2)
+    narrators = listing((named_mention(fight, person) for person in fight.narrators), most=2)
     deadline = f"prazo de {duration(fight.deadline)}" if fight.deadline else "sem prazo"
     lines.append(f"\n-# {sight.system.title} · narra {narrators} · {deadline}")
     return "\n".join(lines)
@@ -93,9 +92,9 @@ def _notes(sight: AnySight, combatant: Combatant, width: int) -> str:
 def cannot_pin(record: Record) -> Card:
     narrator = record.fight.narrators[0]
     return Card(
-        lead=f"📌 {mention(narrator)}, não consegui fixar o painel: falta a permissão **Fixar "
-        "mensagens**, ou o canal já tem fixadas demais. O combate segue normalmente, e "
-        "`/combate status` mostra o mesmo.",
+        lead=f"📌 {named_mention(record.fight, narrator)}, não consegui fixar o painel: falta a "
+        "permissão **Fixar mensagens**, ou o canal já tem fixadas demais. O combate segue "
+        "normalmente, e `/combate status` mostra o mesmo.",
         notify=[narrator],
     )
 

@@ -1,13 +1,13 @@
 """How one system is shown. Cards, the panel and exports ask nothing more of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, TypeVar
 
 from bot.views.card import Link, Picture, Row
-from rules.events import Event
-from rules.fight import C, Demand, F, Person
+from rules.events import Change, Event
+from rules.fight import Blow, C, Demand, F, Person
 from rules.secrecy import Sight
 from rules.system import System
 
@@ -47,6 +47,7 @@ class Presenter(ABC, Generic[F, C, H]):
     system: System[F]
     tasks: ClassVar[Mapping[str, str]]  # what each kind of demand asks, the most urgent first
     health_title: ClassVar[str]
+    preliminaries: ClassVar[tuple[type[Event], ...]]  # what a story can do without
 
     @abstractmethod
     def house(self, house: H) -> str:
@@ -58,7 +59,26 @@ class Presenter(ABC, Generic[F, C, H]):
 
     @abstractmethod
     def describe(self, event: Event, sight: Sight[F]) -> str:
-        """Markup for one of the system's own events."""
+        """Markup for one of the system's own events, with its arithmetic."""
+
+    @abstractmethod
+    def brief(self, events: Sequence[Event], sight: Sight[F]) -> dict[int, str]:
+        """By place, shorter lines for the events that have one. An empty line leaves it out."""
+
+    @abstractmethod
+    def blow(self, blow: Blow, victim: str) -> str:
+        """For a round's summary: what the attacker did, in the past tense."""
+
+    @abstractmethod
+    def change(self, change: Change, combatant: C) -> str: ...
+
+    @abstractmethod
+    def declares(self, event: Event, fight: F) -> Hashable | None:
+        """A key for what the event puts forward, where /cancelar could take that back."""
+
+    @abstractmethod
+    def withdraws(self, event: Event, fight: F) -> Hashable | None:
+        """The key of what the event takes back."""
 
     @abstractmethod
     def vitals(self, combatant: C, sight: Sight[F]) -> str: ...
@@ -72,7 +92,11 @@ class Presenter(ABC, Generic[F, C, H]):
 
     @abstractmethod
     def controls(self, offer: Offer[F]) -> list[Row]:
-        """Only what is legal. Rows past the fourth are dropped."""
+        """For one viewer's own demands: only what is legal. Rows past the fourth are dropped."""
+
+    @abstractmethod
+    def public_controls(self, offer: Offer[F], events: Sequence[Event]) -> list[Row]:
+        """For the channel: a few buttons, and only where it is plain whose they are."""
 
     @abstractmethod
     def export(self, combatant: C, sight: Sight[F]) -> dict[str, object]: ...
@@ -87,6 +111,10 @@ class Presenter(ABC, Generic[F, C, H]):
     def hold_up(self, fight: F) -> str:
         """Why something that has been answered has not happened yet."""
         return ""
+
+    def shows_picture(self, events: Sequence[Event]) -> bool:
+        """Whether a card with these events has it, other than when a round begins."""
+        return False
 
     def picture(self, fight: F) -> Picture | None:
         return None

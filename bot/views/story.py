@@ -1,13 +1,15 @@
 """Events in words: those of any fight here, and each system's own through its presenter."""
 
-from collections.abc import Sequence
+from functools import partial
 
+from bot.views import summary
 from bot.views.dice import show_roll
 from bot.views.durations import duration
-from bot.views.markup import bold, count, escape, mention, quote, relative, signed
+from bot.views.markup import bold, count, escape, mention, named_mention, quote, relative, signed
 from bot.views.presenter import AnyPresenter
 from rules import events as e
-from rules.fight import Effect
+from rules import roster
+from rules.fight import AnyFight, Effect, Tactic
 from rules.names import listing
 from rules.secrecy import AnySight
 
@@ -17,36 +19,65 @@ EFFECT_KINDS = {
     "dano": "dano por rodada",
     "cura": "cura por rodada",
 }
-
-
-def tell(presenter: AnyPresenter, events: Sequence[e.Event], sight: AnySight) -> list[str]:
-    told = (describe(presenter, event, sight) for event in sight.events(events))
-    return [text for text in told if text]
+TACTICS = {
+    "manual": "não postar sozinho",
+    "ao_acaso": "atacar alguém ao acaso",
+    "mais_fraco": "atacar o mais fraco",
+    "mais_proximo": "atacar o mais próximo",
+}
+LAPSED = {
+    "action": "Uma ação de {} não aconteceu",
+    "attack": "Um ataque de {} não aconteceu",
+    "power": "{} não chegou a usar o poder",
+    "reaction": "{} não pôde usar o poder que queria",
+    "counter": "{} não contra-ataca",
+    "ahead": "O post adiantado de {} não vale mais",
+    "target": "O Alvo ou a defesa que {} pediu não valeu",
+    "ela": "{} não gasta Elã",
+    "virtue": "A virtude que {} pediu não valeu",
+    "reroll": "{} não rola de novo",
+    "choice": "A escolha de {} não valeu",
+    "walk": "{} não se move como pediu",
+}
+LAPSE_CAUSES = {
+    "impossible": "a situação já não permite",
+    "out": "já estava fora de combate",
+    "target out": "o alvo já estava fora de combate",
+    "target gone": "o Alvo caiu ou saiu do Alcance",
+    "no actions": "faltaram ações",
+    "no pm": "faltaram PM",
+    "no opening": "a chance não surgiu",
+    "past": "essa fase já tinha passado",
+    "engaged": "é Alvo de Manejo de um oponente",
+}
 
 
 def describe(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str:
     shared = _life(presenter, event, sight) or _people(presenter, event, sight)
-    return shared or _time(event) or _asides(event) or presenter.describe(event, sight)
+    shared = shared or _time(event, sight.fight) or _asides(event)
+    return presenter.describe(event, sight) if shared is None else shared
 
 
 def _life(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | None:
     match event:
         case e.Opened(commitment):
-            return _opening(presenter, sight, commitment)
+            return f"{opening(presenter, sight)}\n{_commitment(commitment)}"
         case e.RoundBegan(number):
             return f"\n🔔 **Começa a rodada {number}**"
-        case e.RoundHeld(number):
-            return f"\n📖 **Fim da rodada {number}.** A próxima começa depois da narração."
+        case e.RoundEnded(number):
+            return "\n".join(
+                [f"\n**{summary.title(number)}**", *summary.lines(presenter, event, sight)]
+            )
+        case e.RoundHeld():
+            return "📖 A próxima rodada começa depois da narração."
         case e.Decided(None):
-            return "\n🏁 **Ninguém ficou de pé.** Quem narra decide quando encerrar."
+            return "🏁 **Ninguém ficou de pé.**"
         case e.Decided(str(side)):
-            return f"\n🏁 Só o lado {bold(side)} continua de pé. Quem narra decide quando encerrar."
+            return f"🏁 Só o lado {bold(side)} continua de pé."
         case e.Closed(seed):
-            return f"{_summary(presenter, sight)}\n-# Semente dos dados: `{seed}`"
-        case e.Undone(entry, command, commitment):
-            what = {"prazo": "o vencimento do prazo", "": "em segredo"}.get(command, f"/{command}")
-            reopened = f"\nO combate foi reaberto.\n{_commitment(commitment)}" if commitment else ""
-            return f"↩️ Quem narra desfez a ação nº {entry} ({what}).{reopened}"
+            return f"{ending(presenter, sight)}\n-# Semente dos dados: `{seed}`"
+        case e.Undone(commitment=commitment):
+            return f"{undoing(event)}\n{_commitment(commitment)}" if commitment else undoing(event)
     return None
 
 
@@ -62,8 +93,11 @@ def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | N
         case e.NarratorsChanged(narrators):
             return f"🎙️ A narração agora é de {listing(map(mention, narrators))}."
         case e.Adjusted(who, field, change):
+            what = escape(roster.field_name(sight.system, field))
             values = f": {escape(change[0])} → {bold(change[1])}" if change else ""
-            return f"🔧 Quem narra ajustou {escape(field)} de {bold(fight[who].name)}{values}."
+            return f"🔧 Ajuste em {bold(fight[who].name)}, {what}{values}."
+        case e.Lapsed():
+            return _lapse(event, bold(fight[event.combatant].name))
         case e.PostureSet(_, who):
             posture = presenter.posture(fight[who])
             return f"🤫 Postura de {bold(fight[who].name)}: {posture}."
@@ -75,7 +109,8 @@ def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | N
     return None
 
 
-def _time(event: e.Event) -> str | None:
+def _time(event: e.Event, fight: AnyFight) -> str | None:
+    who = partial(named_mention, fight)
     match event:
         case e.Paused(by_silence=True):
             return "⏸️ **Combate pausado:** ninguém agiu na rodada. Qualquer jogada o retoma."
@@ -90,30 +125,48 @@ def _time(event: e.Event) -> str | None:
         case e.NarrationSet(holds):
             return f"📖 As rodadas {'passam a' if holds else 'deixam de'} esperar a narração."
         case e.Reminded(person, due):
-            return f"⏰ {mention(person)}, o combate espera você. O prazo vence {relative(due)}."
+            return f"⏰ {who(person)}, o combate espera você. O prazo vence {relative(due)}."
         case e.TimeGiven(person, due):
-            return (
-                f"🔌 Estive fora do ar, então o prazo de {mention(person)} vence {relative(due)}."
-            )
+            return f"🔌 Estive fora do ar, então o prazo de {who(person)} vence {relative(due)}."
         case e.Missed(person, now_absent=True):
             return (
-                f"⌛ O prazo de {mention(person)} venceu. Foi o segundo seguido: não espero mais, "
+                f"⌛ O prazo de {who(person)} venceu. Foi o segundo seguido: não espero mais, "
                 "até que volte a agir."
             )
         case e.Missed(person):
-            return f"⌛ O prazo de {mention(person)} venceu."
+            return f"⌛ O prazo de {who(person)} venceu."
         case e.Skipped(person):
-            return f"💤 {mention(person)} está ausente: vale a regra do silêncio."
+            return f"💤 {who(person)} está ausente: vale a regra do silêncio."
     return None
 
 
 def _asides(event: e.Event) -> str | None:
     match event:
-        case e.Prose(_, text):
-            return f"{quote(text)}\n"
+        case e.Prose(rolls=rolls):
+            return "\n".join(map(_post_roll, rolls))
+        case e.ProseReturned(_, text):
+            return f"📝 O texto que ia com a ordem voltou para o seu rascunho:\n{quote(text)}"
         case e.FreeRoll() | e.SecretRoll():
             return free_roll(event)
     return None
+
+
+def _post_roll(roll: e.PostRoll) -> str:
+    if roll.faces is None:
+        return f"🎲 Com os dados que saíram, não deu para fazer a conta de {escape(roll.notation)}."
+    return show_roll(roll.notation, roll.faces)
+
+
+def _lapse(event: e.Lapsed, name: str) -> str:
+    what = LAPSED.get(event.what, LAPSED["action"]).format(name)
+    return f"↪️ {what}: {LAPSE_CAUSES.get(event.why, LAPSE_CAUSES['impossible'])}."
+
+
+def undoing(event: e.Undone) -> str:
+    what = {"prazo": "o vencimento do prazo", "": "em segredo", "post": "um post"}
+    said = what.get(event.command, f"/{event.command}")
+    text = f"↩️ Quem narra desfez a ação nº {event.entry} ({said})."
+    return f"{text}\nO combate foi reaberto." if event.commitment else text
 
 
 def free_roll(event: e.FreeRoll | e.SecretRoll) -> str:
@@ -121,6 +174,10 @@ def free_roll(event: e.FreeRoll | e.SecretRoll) -> str:
     if isinstance(event, e.SecretRoll):
         return f"🤫 Rolagem secreta\n{shown}"
     return f"👁️ Rolagem secreta revelada\n{shown}" if event.revealed else shown
+
+
+def tactic_words(tactic: Tactic) -> str:
+    return "" if tactic == "manual" else f"; a cada rodada, {TACTICS[tactic]}"
 
 
 def effect_text(effect: Effect) -> str:
@@ -134,22 +191,20 @@ def _commitment(commitment: str) -> str:
     return f"-# Lacre dos dados, para conferir no fim: `{commitment}`"
 
 
-def _opening(presenter: AnyPresenter, sight: AnySight, commitment: str) -> str:
+def opening(presenter: AnyPresenter, sight: AnySight) -> str:
     fight = sight.fight
+    narrator = named_mention(fight, fight.narrators[0])
     held = " Cada rodada espera a narração." if fight.narrated else ""
     return "\n".join(
         [
-            f"⚔️ **Combate aberto** em {sight.system.title}, por {mention(fight.narrators[0])}.",
+            f"⚔️ **Combate aberto** em {sight.system.title}, por {narrator}.",
             presenter.setup(fight),
             f"Prazo para cada resposta: {duration(fight.deadline)}.{held}",
-            "\nPara jogar, faça sua ficha com `/ficha criar` e entre com `/combate entrar`.",
-            "Quem narra chama NPCs com `/combate npc` e começa com `/iniciativa`.",
-            _commitment(commitment),
         ]
     )
 
 
-def _summary(presenter: AnyPresenter, sight: AnySight) -> str:
+def ending(presenter: AnyPresenter, sight: AnySight) -> str:
     fight = sight.fight
     sides = sight.fight.sides_standing
     length = f"na rodada {fight.round}" if fight.round else "antes de começar"
@@ -160,4 +215,4 @@ def _summary(presenter: AnyPresenter, sight: AnySight) -> str:
         if group:
             names = listing(f"{bold(c.name)} ({vitals(c, sight)})" for c in group)
             lines.append(f"{title}, {count(len(group), 'combatente')}: {names}.")
-    return "\n".join([*lines, "A história inteira sai em `/combate exportar`."])
+    return "\n".join(lines)

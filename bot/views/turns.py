@@ -1,10 +1,11 @@
 """Whose move it is, and the controls for it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from bot.views.card import MAX_BUTTONS, MAX_ROWS, Button, Menu, Row
-from bot.views.markup import bold, mention, relative
+from bot.views.card import MAX_ROWS, Button, Link, Row
+from bot.views.markup import bold, called, mention, named_mention, relative
 from bot.views.presenter import AnyPresenter, Offer
+from rules.events import Event
 from rules.fight import AnyFight, Demand, F, Person
 from rules.names import listing, shorten, size
 
@@ -16,11 +17,17 @@ NARRATOR_TASKS = {
     "resume": "⏸️ Retomar o combate",
     "close": "🏁 Encerrar, se acabou",
 }
+NARRATOR_WAITS = {
+    "start": "começar o combate, quando todos entrarem",
+    "narrate": "narrar a rodada",
+    "resume": "retomar o combate",
+    "close": "encerrar o combate, se ele acabou",
+}
 NARRATOR_BUTTONS = {
     "start": [("Entrar", "combate entrar"), ("Começar", "iniciativa")],
     "narrate": [("Narrar", "narrar"), ("Seguir sem narrar", "combate avancar")],
     "resume": [("Retomar", "combate retomar")],
-    "close": [("Encerrar", "combate encerrar")],
+    "close": [("Encerrar o combate", "combate encerrar")],
 }
 
 
@@ -40,19 +47,31 @@ def _by_person(demands: Iterable[Demand]) -> dict[Person, list[Demand]]:
     return grouped
 
 
-def who_is_next(presenter: AnyPresenter, fight: AnyFight, demands: list[Demand]) -> str:
-    lines = []
-    for kind, task in tasks(presenter).items():
-        asked = _by_person(demand for demand in demands if demand.kind == kind)
-        named = ((mention(person), _names(fight, own)) for person, own in asked.items())
-        if people := ", ".join(f"{who} ({names})" if names else who for who, names in named):
-            lines.append(f"{task}: {people}")
-    if size("\n".join(lines)) > LEAD:
-        lines = [f"⏳ Esperando: {' '.join(map(mention, _by_person(demands)))}"]
-    if dues := {clock.due for clock in fight.clocks.values()}:
-        which = "O primeiro prazo" if len(dues) > 1 else "O prazo"
-        lines.append(f"-# {which} vence {relative(min(dues))}")
-    return "\n".join(lines)
+def pings(
+    presenter: AnyPresenter, fight: AnyFight, people: Sequence[Person], demands: list[Demand]
+) -> str:
+    """Each of them, under the most urgent thing that is asked of them."""
+    by_person = _by_person(demands)
+    asked: dict[str, list[str]] = {}
+    for person in people:
+        kinds = {demand.kind for demand in by_person.get(person, ())}
+        task = next((text for kind, text in tasks(presenter).items() if kind in kinds), "⌛ Prazo")
+        asked.setdefault(task, []).append(named_mention(fight, person))
+    text = "\n".join(f"{task}: {', '.join(named)}" for task, named in asked.items())
+    return text if size(text) <= LEAD else f"🔔 {' '.join(map(mention, people))}"
+
+
+def waiting_line(fight: AnyFight, demands: list[Demand]) -> str:
+    if not demands:
+        return ""
+    if task := next((NARRATOR_WAITS[d.kind] for d in demands if d.kind in NARRATOR_WAITS), None):
+        line = f"Falta {called(fight, fight.narrators[0])} {task}"
+    else:
+        names = (called(fight, person) for person in _by_person(demands))
+        line = f"Esperando {listing(names, most=5)}"
+    if dues := [clock.due for clock in fight.clocks.values()]:
+        line += f" · prazo {relative(min(dues))}"
+    return f"-# ⏳ {line}"
 
 
 def owed(presenter: AnyPresenter, fight: AnyFight, person: Person, demands: list[Demand]) -> str:
@@ -69,29 +88,47 @@ def owed(presenter: AnyPresenter, fight: AnyFight, person: Person, demands: list
 
 def everybody_awaited(presenter: AnyPresenter, fight: AnyFight, demands: list[Demand]) -> str:
     people = _by_person(demands)
-    text = "\n".join(f"{mention(p)}: {owed(presenter, fight, p, own)}" for p, own in people.items())
+    text = "\n".join(
+        f"{named_mention(fight, p)}: {owed(presenter, fight, p, own)}" for p, own in people.items()
+    )
     if size(text) <= LEAD:
         return text
     dues = {p: relative(fight.clocks[p].due) if p in fight.clocks else "" for p in people}
     return f"⏳ Esperando: {listing((f'{mention(p)} {due}' for p, due in dues.items()), most=44)}"
 
 
-def controls(presenter: AnyPresenter, offer: Offer[F]) -> list[Row]:
-    fight = offer.fight
-    if fight.closed:
-        return []
-    playing = fight.round and not fight.held and not fight.paused
-    rows = presenter.controls(offer) if playing else []
-    last = [
+def _narrators(offer: Offer[F]) -> list[Button]:
+    return [
         Button(label, offer.link_now(command), "good")
         for demand in offer.of_kind(*NARRATOR_BUTTONS)
         for label, command in NARRATOR_BUTTONS[demand.kind]
     ]
-    if offer.viewer is None and fight.round:
-        last.append(Button("Minha vez", offer.link("combate status")))
-    elif playing and offer.viewer in fight.narrators:
+
+
+def my_turn(fight_id: int) -> Button:
+    return Button("Minha vez", Link("rascunho", fight=fight_id), "notice")
+
+
+def _is_playing(fight: AnyFight) -> bool:
+    return bool(fight.round) and not (fight.held or fight.paused or fight.closed)
+
+
+def own_controls(presenter: AnyPresenter, offer: Offer[F]) -> list[Row]:
+    fight = offer.fight
+    if fight.closed:
+        return []
+    rows = presenter.controls(offer) if _is_playing(fight) else []
+    last = [my_turn(offer.fight_id), *_narrators(offer)]
+    if _is_playing(fight) and offer.viewer in fight.narrators:
         last.append(Button("Avançar sem esperar", offer.link_now("combate avancar"), "danger"))
-    if rows and not isinstance(rows[-1], Menu) and len(rows[-1]) + len(last) <= MAX_BUTTONS:
-        last = [*rows[-1], *last]
-        rows.pop()
-    return [*rows[: MAX_ROWS - 1], last] if last else rows[:MAX_ROWS]
+    return [*rows[: MAX_ROWS - 1], last]
+
+
+def public_controls(
+    presenter: AnyPresenter, offer: Offer[F], events: Sequence[Event], more: Sequence[Button]
+) -> list[Row]:
+    fight = offer.fight
+    rows = presenter.public_controls(offer, events) if _is_playing(fight) else []
+    last = [my_turn(offer.fight_id)] if fight.round and not fight.closed else []
+    last += [*_narrators(offer), *more]
+    return [*rows, last] if last else rows

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from rules.refusal import Refusal
 
-MOST_AT_ONCE = {"simulação": 2, "conta": 4, "importação": 4, "exportação": 2}
+MOST_AT_ONCE = {"simulação": 2, "conta": 4, "importação": 4, "exportação": 2, "imagem": 2}
 
 
 class Slots:

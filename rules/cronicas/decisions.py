@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from rules.cronicas import movement, results, rolls, targets
-from rules.cronicas.events import OrderWithdrawn
+from rules.cronicas.events import OrderKept, OrderWithdrawn
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.state import CronicasFight, Piece, RoundOrder
+from rules.prose import give_back
 from rules.refusal import Refusal
 
 
@@ -23,6 +24,25 @@ def undecided(fight: CronicasFight) -> list[Piece]:
                 c for c in movement.movers(fight) if not (c.turn.destination or c.turn.approaches)
             ]
     return []
+
+
+def called(fight: CronicasFight) -> list[Piece]:
+    """Who has no Alvo to pick and has not been heard. They hold up nothing before Conclusão."""
+    if fight.phase == "conclusao":
+        return [piece for piece in undecided(fight) if piece.turn.unheard]
+    if fight.phase == "desfecho":
+        return []
+    return [
+        piece
+        for piece in fight.standing
+        if piece.turn.unheard or (piece.turn.order is None and not targets.has_target(fight, piece))
+    ]
+
+
+def dismiss_call(play: CronicasPlay, piece: Piece) -> None:
+    """Its owner would rather be asked in each phase."""
+    piece.turn.unheard = False
+    play.emit(OrderKept(piece.owner, piece.id))
 
 
 def pass_decision(play: CronicasPlay, piece: Piece) -> None:
@@ -72,8 +92,12 @@ def cancel(play: CronicasPlay, piece: Piece) -> None:
     elif play.fight.phase == "resultados":
         turn.choosing = True
         turn.choice = None
-        turn.order = turn.order and replace(turn.order, on_win=None)
+        turn.order = turn.order and replace(turn.order, on_win=None, whole=False)
     else:
         turn.destination = None
         turn.approaches = False
+        turn.order = turn.order and replace(turn.order, whole=False)
     play.emit(OrderWithdrawn(piece.id))
+    if turn.held:
+        give_back(play, turn.held)
+        piece.turn.held = None

@@ -1,10 +1,13 @@
 """Modifiers that come from people: the narrator's rulings, and virtues lent to allies."""
 
+from collections.abc import Iterable
+
 from rules.cronicas import virtues
 from rules.cronicas.events import ModifierSet, VirtueLent
 from rules.cronicas.modifiers import ModifierRule
 from rules.cronicas.placement import CronicasPlay
-from rules.cronicas.state import Loan, Piece
+from rules.cronicas.state import Favour, Loan, Piece
+from rules.events import Lapsed
 from rules.refusal import Refusal
 
 
@@ -33,8 +36,16 @@ def lend(play: CronicasPlay, piece: Piece, virtue: str, ally: Piece | None) -> N
         loan = Loan(virtue, hidden=piece.hidden)
         allies = [ally] if ally else allies
     else:
-        raise Refusal(f"Diga em alvo qual aliado de pé recebe {virtue}.")
+        raise Refusal(f"Diga qual aliado de pé recebe {virtue}.")
     virtues.spend(piece, virtue)
     for each in allies:
         each.loans += (loan,)
     play.emit(VirtueLent(piece.id, virtue, tuple(each.id for each in allies)))
+
+
+def lend_as_posted(play: CronicasPlay, piece: Piece, favours: Iterable[Favour]) -> None:
+    for virtue, ally in favours:
+        try:
+            lend(play, piece, virtue, play.fight[ally] if ally else None)
+        except Refusal:
+            play.emit(Lapsed(piece.id, "virtue", "impossible"))

@@ -1,11 +1,13 @@
 """Conclusão: whoever is not engaged moves up to three squares, unless intercepted."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from rules.cronicas.events import Blocked, Moved, OrderKept
 from rules.cronicas.geometry import Square
 from rules.cronicas.placement import CronicasPlay, occupant
-from rules.cronicas.state import CronicasFight, Piece
+from rules.cronicas.state import CronicasFight, Piece, RoundOrder
+from rules.events import Lapsed
 from rules.names import listing
 from rules.refusal import Refusal
 
@@ -31,7 +33,7 @@ def routes(fight: CronicasFight, piece: Piece) -> dict[Square, Route]:
         c
         for c in fight.opponents(piece)
         if c.weapon.manejo
-        and c.posture.intercepts
+        and c.intercepts
         and c.intercepted is None
         and c.at.distance(piece.at) <= c.weapon.ideal + MAX_STEPS
         and not fight.engaged(c)
@@ -99,7 +101,15 @@ def begin(play: CronicasPlay) -> None:
     for piece in play.fight.combatants:
         piece.in_motion = False
         piece.intercepted = None
-        piece.turn.destination = piece.turn.order.square if piece.turn.order else None
+        take_up_order(play, piece)
+
+
+def take_up_order(play: CronicasPlay, piece: Piece) -> None:
+    order = piece.turn.order or RoundOrder()
+    piece.turn.destination = order.square
+    piece.turn.approaches = order.approaches
+    if order.whole and order.square and piece.standing and play.fight.engaged(piece):
+        play.emit(Lapsed(piece.id, "walk", "engaged"))
 
 
 def settle(play: CronicasPlay) -> bool:
@@ -112,7 +122,9 @@ def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
     origin = piece.at
     if turn.approaches:
         turn.destination = approach(fight, piece)
-    if turn.destination is None:
+    if turn.destination is None and piece.has_posted:
+        turn.moved = True
+    elif turn.destination is None:
         # A round with no attack asks even the walled in, or it could go round for ever.
         turn.moved = not fight.free_around(origin) and any(c.turn.rolled for c in fight.combatants)
     elif turn.destination == origin:
@@ -128,14 +140,18 @@ def _move_unasked(play: CronicasPlay, piece: Piece) -> bool:
     else:
         play.emit(Blocked(piece.id, turn.destination))
         turn.destination = None
+        turn.moved = piece.has_posted
     return turn.moved
 
 
 def approach(fight: CronicasFight, piece: Piece) -> Square:
-    """The square that best suits its weapon against the nearest opponent."""
+    return by_usefulness(fight, piece, [piece.at, *routes(fight, piece)])[0]
+
+
+def by_usefulness(fight: CronicasFight, piece: Piece, squares: Iterable[Square]) -> list[Square]:
+    """First those that best suit its weapon against the nearest opponent."""
     weapon = piece.weapon
     foe = min(fight.opponents(piece), key=lambda c: piece.at.spread(c.at))
-    reachable = [piece.at, *routes(fight, piece)]
     walks = {} if weapon.reaches(piece.at.distance(foe.at)) else _walks_to(fight, piece, foe.at)
 
     def unsuitability(square: Square) -> tuple[int, ...]:
@@ -143,7 +159,7 @@ def approach(fight: CronicasFight, piece: Piece) -> Square:
         walk = 0 if weapon.reaches(square.distance(foe.at)) else walks.get(square, len(walks) + 1)
         return walk, abs(off) if weapon.manejo else max(0, off), square.spread(piece.at)
 
-    return min(reachable, key=unsuitability)
+    return sorted(squares, key=unsuitability)
 
 
 def _walks_to(fight: CronicasFight, piece: Piece, goal: Square) -> dict[Square, int]:

@@ -1,10 +1,12 @@
 """Resultados: the wounds land together, then the winners choose."""
 
+from rules import recap
 from rules.cronicas import wounds
 from rules.cronicas.events import Blocked, Chose, Compared, Fled, Moved
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.state import Choice, CronicasFight, Piece, RoundOrder
 from rules.cronicas.virtues import ACROBATICA
+from rules.events import Lapsed
 from rules.names import listing
 from rules.refusal import Refusal
 
@@ -26,13 +28,16 @@ def begin(play: CronicasPlay) -> None:
             play.emit(Compared(piece.id, target.id, piece.successes, target.successes))
             if lands(piece.successes, target.successes):
                 blows.append((piece, target))
+            else:
+                recap.note_blow(fight, piece.id, target.id, 0)
     _land(play, blows)
     for piece in fight.standing:
         piece.turn.choosing = _won(fight, piece)
 
 
 def _land(play: CronicasPlay, blows: list[tuple[Piece, Piece]]) -> None:
-    for _, target in blows:
+    for piece, target in blows:
+        recap.note_blow(play.fight, piece.id, target.id, 1)
         wounds.wound(play, target)
     for _, target in blows:
         wounds.fall_if_spent(play, target, (by for by, hit in blows if hit is target))
@@ -118,10 +123,25 @@ def _choose_unasked(play: CronicasPlay, piece: Piece) -> None:
     legal = legal_choices(play.fight, piece)
     if legal == [NOTHING]:
         piece.turn.choosing = False
+    elif order.whole:
+        choose(play, piece, _posted_choice(play, piece, order, legal))
     elif order.on_win:
         wanted = Choice(order.on_win, order.square if order.on_win == "mover" else None)
         if _matching(piece, wanted, legal):
             choose(play, piece, wanted)
+
+
+def _posted_choice(
+    play: CronicasPlay, piece: Piece, order: RoundOrder, legal: list[Choice]
+) -> Choice:
+    steps = [choice for choice in legal if choice.square]
+    if order.on_win == "mover" and order.step is None and steps:
+        return _best(play.fight, piece, steps)
+    if order.on_win:
+        if choice := _matching(piece, Choice(order.on_win, order.step), legal):
+            return choice
+        play.emit(Lapsed(piece.id, "choice", "impossible"))
+    return plain_choice(play.fight, piece)
 
 
 def _apply_choices(play: CronicasPlay) -> None:
@@ -161,10 +181,17 @@ def silence(play: CronicasPlay, silent: set[int]) -> None:
 
 def plain_choice(fight: CronicasFight, piece: Piece) -> Choice:
     """A second wound if possible, else a step that mends its reach, else nothing."""
-    rival = fight[piece.turn.target] if piece.turn.target else fight.opponents(piece)[0]
+    return _best(fight, piece, [c for c in legal_choices(fight, piece) if c.option != "fugir"])
+
+
+def _best(fight: CronicasFight, piece: Piece, choices: list[Choice]) -> Choice:
+    if piece.turn.target and fight[piece.turn.target].standing:
+        rival = fight[piece.turn.target]
+    else:
+        rival = min(fight.opponents(piece), key=lambda foe: piece.at.spread(foe.at))
 
     def unsuitability(choice: Choice) -> tuple[bool, int, bool]:
         off = (choice.square or piece.at).distance(rival.at) - piece.weapon.ideal
         return choice.option != "ferir", abs(off) if piece.weapon.manejo else 0, choice != NOTHING
 
-    return min((c for c in legal_choices(fight, piece) if c.option != "fugir"), key=unsuitability)
+    return min(choices, key=unsuitability)

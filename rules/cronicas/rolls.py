@@ -8,6 +8,7 @@ from rules.cronicas.modifiers import modifiers
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.situation import SURPRISED, Situation
 from rules.cronicas.state import CronicasFight, Piece, Roll, RoundOrder
+from rules.events import Lapsed
 from rules.refusal import Refusal
 
 
@@ -50,17 +51,21 @@ def require_ela(piece: Piece) -> None:
         raise Refusal(f"{piece.name} não tem mais Elã.")
 
 
-def require_virtue(fight: CronicasFight, piece: Piece, target: Piece | None, name: str) -> None:
-    rule = virtues.RULES[name]
-    if rule.use != "declared":
-        how = {"lent": "é usada com /virtude", "reroll": "é oferecida depois de rolar"}
-        raise Refusal(f"{name} {how.get(rule.use, 'vale sozinha, sem precisar declarar')}.")
+def require_unspent(piece: Piece, name: str) -> None:
     if not piece.can_spend(name):
         raise Refusal(f"{piece.name} já usou {name} hoje. Ela volta com /ficha descansar.")
+
+
+def require_virtue(fight: CronicasFight, piece: Piece, target: Piece | None, name: str) -> None:
+    use = virtues.RULES[name].use
+    if use != "declared":
+        how = {"lent": "é usada com /virtude", "reroll": "é oferecida depois de rolar"}
+        raise Refusal(f"{name} {how.get(use, 'vale sozinha, sem precisar declarar')}.")
+    require_unspent(piece, name)
     if target is None:
         raise Refusal("Virtudes valem só para ataques, e não para Esquiva ou Escudo.")
     if name not in virtues.usable(Situation(fight, piece, target), "declared"):
-        raise Refusal(f"{name} só vale {rule.when}.")
+        raise Refusal(f"{name} só vale {virtues.RULES[name].when}.")
 
 
 def roll(play: CronicasPlay, piece: Piece, *, ela: bool, virtue: str | None = None) -> None:
@@ -106,6 +111,8 @@ def settle(play: CronicasPlay) -> bool:
         if (coming := planned(fight, piece, ela=False)) != piece.turn.briefing:
             piece.turn.briefing = coming
             play.emit(Briefed(piece.id, coming))
+    if not waiting:
+        _reconsider_as_posted(play)
     if waiting or any(piece.turn.may_reroll for piece in fight.standing):
         return False
     for piece in fight.combatants:
@@ -121,8 +128,23 @@ def _roll_unasked(play: CronicasPlay, piece: Piece) -> None:
     ela = piece.posture.spends_ela if order.ela is None else order.ela
     ela_settled = ela is not None or not piece.ela
     virtue_settled = virtue or not optional or order.ela is not None
-    if piece.npc or (ela_settled and virtue_settled):
+    if order.whole and order.virtue != virtue:
+        play.emit(Lapsed(piece.id, "virtue", "impossible"))
+    if order.whole and order.ela and not piece.ela:
+        play.emit(Lapsed(piece.id, "ela", "impossible"))
+    if piece.npc or order.whole or (ela_settled and virtue_settled):
         roll(play, piece, ela=bool(ela and piece.ela), virtue=virtue)
+
+
+def _reconsider_as_posted(play: CronicasPlay) -> None:
+    fight = play.fight
+    for piece in fight.standing:
+        turn = piece.turn
+        if turn.may_reroll and turn.order and turn.order.whole:
+            behind = turn.target is not None and piece.successes < fight[turn.target].successes
+            if turn.order.rerolls and behind:
+                reconsider(play, piece, again=True)
+            turn.may_reroll = False
 
 
 def silence(play: CronicasPlay, silent: set[int]) -> None:

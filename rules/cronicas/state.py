@@ -1,11 +1,12 @@
 """Field names are a stored format."""
 
 from dataclasses import dataclass, field, replace
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 from rules.cronicas.geometry import Size, Square
 from rules.cronicas.sheet import CronicasSheet, Weapon
-from rules.fight import Combatant, Fight, Mutable
+from rules.events import Prose
+from rules.fight import Combatant, Fight, Mutable, Tactic
 
 Phase = Literal["posicionamento", "alvos", "rolamentos", "resultados", "conclusao", "desfecho"]
 Option = Literal["mover", "fugir", "ferir", "nada"]
@@ -24,11 +25,17 @@ class CronicasHouse:
 class CronicasPosture:
     intercepts: bool = True
     spends_ela: bool | None = None
+    tactic: Tactic = "manual"
+
+
+class Favour(NamedTuple):
+    virtue: str
+    ally: int | None
 
 
 @dataclass(frozen=True)
 class RoundOrder:
-    """What a player has said of this round. Whatever is None will be asked in its phase."""
+    """What a player has said of this round. What is None is asked in its phase, unless `whole`."""
 
     target: int | None = None
     guard: Guard | None = None
@@ -37,7 +44,13 @@ class RoundOrder:
     virtue: str | None = None
     on_win: Option | None = None
     square: Square | None = None
-    prose: str = ""
+    prose: str = ""  # on being given, it becomes the turn's `held`
+    whole: bool = False  # a post: nothing more is asked
+    step: Square | None = None  # on a win. A post keeps it apart from `square`, the walk
+    approaches: bool = False
+    intercepts: bool | None = None
+    rerolls: bool = False  # with Reflexos Afiados, if it is behind its Alvo
+    lends: tuple[Favour, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -110,6 +123,8 @@ class Turn(Mutable):
     destination: Square | None = None
     approaches: bool = False  # the destination is picked when its turn comes
     moved: bool = False  # its turn in Conclusão is over
+    held: Prose | None = None  # kept secret with its order
+    unheard: bool = False  # it was declared for, and its owner has yet to say anything
 
 
 @dataclass(kw_only=True)
@@ -147,6 +162,15 @@ class Piece(Combatant):
     @property
     def successes(self) -> int:
         return self.roll.successes if self.roll else 0
+
+    @property
+    def intercepts(self) -> bool:
+        ordered = self.turn.order.intercepts if self.turn.order else None
+        return self.posture.intercepts if ordered is None else ordered
+
+    @property
+    def has_posted(self) -> bool:
+        return self.turn.order is not None and self.turn.order.whole
 
     def can_spend(self, virtue: str) -> bool:
         return virtue not in self.virtues_spent + self.sheet.virtues_spent

@@ -1,9 +1,9 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import replace
-from typing import Any, Protocol
+from typing import Any, ClassVar, Protocol
 
-from rules.cronicas import movement, placement, results, rolls, targets, wounds
+from rules.cronicas import decisions, movement, placement, posting, results, rolls, targets, wounds
 from rules.cronicas.events import TAGS, Briefed, PhaseBegan
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.sheet import MAX_DICE, CronicasSheet, Weapon
@@ -64,6 +64,7 @@ class Cronicas(System[CronicasFight]):
     adjustable = ("ferimentos", "ela")
     effect_tests = ("ataque",)
     event_tags = TAGS
+    field_names: ClassVar[Mapping[str, str]] = {"ferimentos": "Ferimentos", "ela": "Elã"}
 
     def enlist(self, fight: CronicasFight, **identity: Any) -> Piece:
         sheet: CronicasSheet = identity["sheet"]
@@ -87,6 +88,14 @@ class Cronicas(System[CronicasFight]):
         play.emit(PhaseBegan("alvos"))
 
     def settle(self, play: CronicasPlay) -> bool:
+        over = self._play_phases(play)
+        for piece in play.fight.combatants:
+            # An order that will never have its turn does not take its prose with it.
+            if piece.turn.held and (play.fight.phase != "alvos" or not piece.standing):
+                targets.release(play, piece)
+        return over
+
+    def _play_phases(self, play: CronicasPlay) -> bool:
         fight = play.fight
         while len(fight.sides_standing) > 1:
             if fight.phase == "desfecho":  # an opponent has come, or has got up
@@ -105,10 +114,30 @@ class Cronicas(System[CronicasFight]):
 
     def _restart(self, play: CronicasPlay) -> bool:
         self.begin_round(play)
-        return self.settle(play)
+        return self._play_phases(play)
 
     def demands(self, fight: CronicasFight) -> list[Demand]:
         return [Demand(piece.owner, kind, piece.id, fight.round) for kind, piece in awaited(fight)]
+
+    def calls(self, fight: CronicasFight) -> list[Demand]:
+        """Everybody is called when the round opens, whether or not their turn has come."""
+        targetless = {piece.id: piece for piece in decisions.called(fight)}
+        unordered = decisions.undecided(fight) if fight.phase == "alvos" else []
+        timed = fight.phase == "conclusao"
+        return [
+            *(
+                Demand(c.owner, "target", c.id, fight.round)
+                for c in unordered
+                if c.id not in targetless
+            ),
+            *(Demand(c.owner, "move", c.id, fight.round, timed) for c in targetless.values()),
+        ]
+
+    def open_round(self, play: CronicasPlay) -> None:
+        posting.follow_tactics(play)
+
+    def gauge(self, combatant: Piece) -> int:
+        return len(combatant.wounds)
 
     def silence(self, play: CronicasPlay, silent: set[int]) -> None:
         phase = PHASES[play.fight.phase]
@@ -143,7 +172,9 @@ class Cronicas(System[CronicasFight]):
         order = seen.turn.order if seen.turn.declared else None
         used = order.virtue if order and seen.turn.rolled and not sheet else None
         announced = order and RoundOrder(order.target, order.guard, virtue=used)
-        seen.turn = replace(seen.turn, order=announced, destination=None, approaches=False)
+        seen.turn = replace(
+            seen.turn, order=announced, destination=None, approaches=False, held=None
+        )
         seen.posture = CronicasPosture()
         seen.loans = tuple(loan.veiled() for loan in seen.loans)
         if sheet:
@@ -163,6 +194,8 @@ class Cronicas(System[CronicasFight]):
 
     def close(self, play: CronicasPlay) -> None:
         play.fight.phase = "desfecho"
+        for piece in play.fight.combatants:
+            targets.release(play, piece)
         wounds.desfecho(play)
 
     def carry_over(self, sheet: CronicasSheet, combatant: Piece, *, reverse: bool) -> CronicasSheet:

@@ -28,6 +28,11 @@ def roll(expression: Expression, dice: Dice) -> list[Result]:
     return [roller.once(expression) for _ in range(expression.repeats)]
 
 
+def faces_of(results: list[Result]) -> tuple[int, ...]:
+    """With the notation, all that is needed to work a roll out again."""
+    return tuple(face for each in results for pool in each.pools for face in pool.faces)
+
+
 class _Roller:
     def __init__(self, dice: Dice) -> None:
         self.dice = dice

@@ -51,6 +51,7 @@ class Resolved(Event):
     discarded: int | None
     attack: Number | None
     verdicts: tuple[Verdict, ...]
+    powers: tuple[str, ...] = ()  # the attackers'
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         attackers = not hidden.isdisjoint(strike.fighter for strike in self.strikes)
@@ -160,6 +161,16 @@ class Stepped(Event):
     fighter: int
 
 
+@dataclass(frozen=True)
+class PostedAhead(Event):
+    fighter: int
+
+
+@dataclass(frozen=True)
+class AheadWithdrawn(Event):
+    fighter: int
+
+
 # Each event is stored under its tag, which stays the same whatever its class is called.
 TAGS: dict[str, type[Event]] = {
     "Resolved": Resolved,
@@ -174,4 +185,6 @@ TAGS: dict[str, type[Event]] = {
     "PostEnded": PostEnded,
     "OpeningLapsed": OpeningLapsed,
     "Stepped": Stepped,
+    "PostedAhead": PostedAhead,
+    "AheadWithdrawn": AheadWithdrawn,
 }

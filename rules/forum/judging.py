@@ -69,15 +69,15 @@ def judge(fight: ForumFight, clash: Clash, next_throw: Callable[[], Throw]) -> R
     }
     judge = _Judge(fight, clash, blows, answers, rolls)
     return Resolved(
-        clash.id,
-        clash.kind,
-        clash.surprise,
-        clash.counter,
-        clash.opener,
-        tuple(totals),
-        discarded,
-        judge.attack,
-        tuple(judge.verdict(fight[target]) for target in answers),
+        clash=clash.id,
+        kind=clash.kind,
+        surprise=clash.surprise,
+        counter=clash.counter,
+        opener=clash.opener,
+        strikes=tuple(totals),
+        discarded=discarded,
+        attack=judge.attack,
+        verdicts=tuple(judge.verdict(fight[target]) for target in answers),
     )
 
 

@@ -83,9 +83,9 @@ def draft(
         if not target.standing:
             raise Refusal(f"{target.name} já está fora de combate. Escolha outro alvo.")
     if attacker in allies:
-        raise Refusal(f"{attacker.name} já abre o ataque. Em com, escreva só os aliados.")
+        raise Refusal(f"{attacker.name} já abre o ataque. Convide só os aliados.")
     if len(targets) > 1 and not allies and kind != "area":
-        raise Refusal("Só ataques em área (tipo:area) ou conjuntos (com:) têm vários alvos.")
+        raise Refusal("Só ataques em área ou conjuntos têm vários alvos. Faça um ataque para cada.")
     if allies and abs(1 + len(allies) - len(targets)) > MAX_DIFFERENCE:
         raise Refusal(
             f"Seriam {1 + len(allies)} contra {len(targets)}, e num ataque conjunto a diferença "
@@ -121,14 +121,14 @@ def attack(
     play.fight.clashes.append(clash)
     play.emit(
         events.Attacked(
-            attacker.id,
-            how.boost,
-            clash.id,
-            tuple(clash.answers),
-            tuple(clash.invited),
-            clash.kind,
-            how.kind_typed,
-            how.surprise,
+            fighter=attacker.id,
+            boost=how.boost,
+            clash=clash.id,
+            targets=tuple(clash.answers),
+            invited=tuple(clash.invited),
+            kind=clash.kind,
+            kind_typed=how.kind_typed,
+            surprise=how.surprise,
         )
     )
     spend(play, attacker, how.boost)
@@ -178,7 +178,7 @@ def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence
     if not power.effect:
         raise Refusal(f"{power.name} não tem efeito. Dê um a esse poder em /ficha poder.")
     if not power.effect.helpful:
-        raise Refusal(f"{power.name} precisa acertar o alvo: use /ataque com esse poder.")
+        raise Refusal(f"{power.name} precisa acertar o alvo. Faça um ataque com esse poder.")
     if len(targets) > 1 and power.kind != "area":
         raise Refusal(f"{power.name} não é de área, então vale para um alvo só.")
     _require_pm(fighter, power.pm)

@@ -1,6 +1,9 @@
 """Open clashes: who answers by itself, which resolves next, and what is cancelled."""
 
-from rules import effects
+from dataclasses import replace
+
+from rules import effects, recap
+from rules.events import Lapsed
 from rules.forum import events, moves
 from rules.forum.judging import judge, throw
 from rules.forum.moves import ForumPlay
@@ -28,6 +31,8 @@ def settle(play: ForumPlay) -> bool:
             break
         fight.clashes.remove(clash)
         resolve(play, clash)
+        for target in clash.answers:
+            counter_as_ordered(play, fight[target])
     standing = fight.standing
     return bool(standing) and not fight.clashes and all(fighter.posted for fighter in standing)
 
@@ -141,11 +146,33 @@ def counter_attack(play: ForumPlay, fighter: Fighter, opening: Opening, boost: B
     resolve(play, clash)
 
 
+def counter_as_ordered(play: ForumPlay, fighter: Fighter) -> None:
+    """Takes the counter-attacks that its post asked for, as far as it has them."""
+    waiting = []
+    for order in fighter.counters:
+        fitting = (o for o in fighter.openings if order.against in (None, o.against))
+        opening = next((o for o in fitting if play.fight[o.against].standing), None)
+        if opening is None or not fighter.standing:
+            waiting.append(order)
+        elif order.boost.cost > fighter.pm:
+            play.emit(Lapsed(fighter.id, "counter", "no pm"))
+        else:
+            counter_attack(vetted(play), fighter, opening, order.boost)
+    fighter.counters = tuple(waiting)
+
+
+def vetted(play: ForumPlay) -> ForumPlay:
+    """For what was checked when it was posted: it may happen during anybody's move."""
+    return replace(play, actor=play.fight.narrators[0])
+
+
 def resolve(play: ForumPlay, clash: Clash) -> None:
     fight = play.fight
     resolved = judge(fight, clash, lambda: throw(fight.house.die, play.dice))
-    play.emit(resolved)
+    powers = tuple(strike.boost.power.name for strike in clash.strikes if strike.boost.power)
+    play.emit(replace(resolved, powers=powers))
     for verdict in resolved.verdicts:
+        _note_blows(fight, resolved, verdict)
         if verdict.grade == "counter":
             fight[verdict.target].openings += (Opening(clash.id, clash.opener),)
         if verdict.damage and verdict.victim is not None:
@@ -156,6 +183,14 @@ def resolve(play: ForumPlay, clash: Clash) -> None:
                 harms = effect and not effect.helpful and effects.has_room(victim, effect)
                 if effect and harms and victim.standing:
                     effects.begin(play, victim, effect)
+
+
+def _note_blows(fight: ForumFight, resolved: events.Resolved, verdict: events.Verdict) -> None:
+    """A joint attack counts as its opener's."""
+    struck_back = verdict.victim != verdict.target
+    recap.note_blow(fight, resolved.opener, verdict.target, 0 if struck_back else verdict.damage)
+    if struck_back:
+        recap.note_blow(fight, verdict.target, resolved.opener, verdict.damage)
 
 
 def _landed(clash: Clash, resolved: events.Resolved, verdict: events.Verdict) -> list[Boost]:

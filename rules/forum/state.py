@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from rules.fight import Combatant, Effect, Fight, Mutable
+from rules.fight import Combatant, Effect, Fight, Mutable, Tactic
 
 Kind = Literal["fisico", "distancia", "magico", "bala", "area", "mental"]
 Reaction = Literal["defesa", "esquiva", "revidar", "aceitar"]
@@ -53,6 +53,7 @@ class ForumHouse:
 class ForumPosture:
     reaction: Order = "perguntar"
     reserve: int = 0
+    tactic: Tactic = "manual"
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,25 @@ class Opening:
     against: int
 
 
+@dataclass(frozen=True)
+class Counter:
+    """An order to take a counter-attack, if one is offered."""
+
+    boost: Boost = Boost()
+    against: int | None = None
+
+
+@dataclass(frozen=True)
+class Deed:
+    """An attack, or the use of a power, as a post gives it."""
+
+    kind: Literal["attack", "power"]
+    targets: tuple[int, ...]
+    boost: Boost = Boost()
+    times: int = 1
+    allies: tuple[int, ...] = ()
+
+
 @dataclass(kw_only=True)
 class Clash(Mutable):
     id: int
@@ -123,6 +143,8 @@ class Fighter(Combatant):
     actions: int
     posted: bool = False
     openings: tuple[Opening, ...] = ()
+    ahead: tuple[Deed, ...] = ()  # kept secret, for when the next round opens
+    counters: tuple[Counter, ...] = ()
 
     @property
     def down(self) -> bool:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from rules.fight import Demand
-from rules.forum import events, moves, queue
+from rules.forum import ahead, events, moves, queue
 from rules.forum.judging import throw, total
 from rules.forum.moves import ForumPlay
 from rules.forum.state import (
@@ -32,6 +32,18 @@ SHEET_FIELDS = {
     "armadura": "armour",
 }
 OWN_FIELDS = {"pv": "pv", "pm": "pm", "acoes": "actions"}
+FIELD_NAMES = {
+    "pv": "PV",
+    "pm": "PM",
+    "acoes": "Ações",
+    "ataque": "Ataque",
+    "defesa": "Defesa",
+    "esquiva": "Esquiva",
+    "dano": "Dano",
+    "resistencia_natural": "Resistência Natural",
+    "resistencia_mental": "Resistência Mental",
+    "armadura": "Armadura",
+}
 NO_ORDERS = ForumPosture()
 
 
@@ -44,6 +56,7 @@ class Forum(System[ForumFight]):
     adjustable = (*OWN_FIELDS, *SHEET_FIELDS)
     effect_tests = ("ataque", "defesa", "esquiva", "dano")
     event_tags = events.TAGS
+    field_names = FIELD_NAMES
 
     def enlist(self, fight: ForumFight, **identity: Any) -> Fighter:
         sheet = identity["sheet"]
@@ -65,6 +78,13 @@ class Forum(System[ForumFight]):
         for fighter in play.fight.combatants:
             fighter.actions = play.fight.tempo
             fighter.posted = False
+            fighter.counters = ()
+
+    def open_round(self, play: ForumPlay) -> None:
+        ahead.open_round(play)
+
+    def gauge(self, combatant: Fighter) -> int:
+        return combatant.pv
 
     def settle(self, play: ForumPlay) -> bool:
         return queue.settle(play)
@@ -103,7 +123,7 @@ class Forum(System[ForumFight]):
         name = (OWN_FIELDS | SHEET_FIELDS)[field]
         before = getattr(combatant.sheet if on_sheet else combatant, name)
         most = MAX_TEMPO if field == "acoes" else MAX_VALUE
-        after = require_range(f"O campo {field}", change(before), 0, most)
+        after = require_range(f"O valor de {FIELD_NAMES[field]}", change(before), 0, most)
         if on_sheet:
             changes: dict[str, Any] = {name: after}
             combatant.sheet = replace(combatant.sheet, **changes)
@@ -114,10 +134,13 @@ class Forum(System[ForumFight]):
         return before, after
 
     def veil(self, combatant: Fighter, *, sheet: bool) -> Fighter:
-        if not sheet and combatant.posture == NO_ORDERS:
+        has_orders = combatant.posture != NO_ORDERS or combatant.ahead or combatant.counters
+        if not (sheet or has_orders):
             return combatant
         seen = copy(combatant)
         seen.posture = NO_ORDERS
+        seen.ahead = ()
+        seen.counters = ()
         if sheet:
             seen.sheet = ForumSheet(pv=UNHURT)
             seen.pv = combatant.health

@@ -106,7 +106,7 @@ class Fights(RuleBasedStateMachine):
 
     def press_something(self):
         """Whoever is awaited has a control, and what a control offers is never refused."""
-        demands = rounds.demands(self.system, self.fight)
+        demands = rounds.asked(self.system, self.fight)
         demand = self.random.choice(demands)
         if demand.kind in ("narrate", "resume"):
             self.command(
@@ -160,7 +160,7 @@ class Fights(RuleBasedStateMachine):
 
     @invariant()
     def somebody_is_awaited(self):
-        demands = rounds.demands(self.system, self.fight)
+        demands = rounds.asked(self.system, self.fight)
         assert {demand.person for demand in demands if demand.timed} == set(self.fight.clocks)
         if len(self.fight.sides_standing) > 1:
             assert any(demand.kind != "close" for demand in demands)
@@ -173,7 +173,7 @@ class Fights(RuleBasedStateMachine):
         for _ in range(3000):
             if len(self.fight.sides_standing) < 2:
                 break
-            demand = rounds.demands(self.system, self.fight)[0]
+            demand = rounds.asked(self.system, self.fight)[0]
             move = (
                 (lambda p, d=demand: self.system.autoplay(p, d))
                 if demand.combatant

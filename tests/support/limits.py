@@ -11,7 +11,16 @@ def check_message(body):
     assert all(
         length(e.get("title")) <= 256 and length(e.get("description")) <= 4096 for e in embeds
     )
-    assert sum(length(e.get("title")) + length(e.get("description")) for e in embeds) <= 6000
+    texts = (
+        [
+            e.get("title"),
+            e.get("description"),
+            e.get("author", {}).get("name"),
+            e.get("footer", {}).get("text"),
+        ]
+        for e in embeds
+    )
+    assert len(embeds) <= 10 and sum(length(text) for each in texts for text in each) <= 6000
     assert len(rows) <= 5 and all(1 <= len(row["components"]) <= 5 for row in rows)
     controls = [control for row in rows for control in row["components"]]
     assert len({control["custom_id"] for control in controls}) == len(controls)
@@ -22,5 +31,7 @@ def check_message(body):
             values = [option["value"] for option in control["options"]]
             assert 1 <= len(values) == len(set(values)) <= 25
             assert all(
-                length(o["label"]) <= 100 and length(o["value"]) <= 100 for o in control["options"]
+                length(o.get(key)) <= 100
+                for o in control["options"]
+                for key in ("label", "value", "description")
             )

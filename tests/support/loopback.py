@@ -14,6 +14,8 @@ from tests.support.lines import parse
 
 BOT = {"id": "1000", "username": "Escaramuça", "discriminator": "0", "avatar": None, "bot": True}
 GUILD, PRIVATE, MANAGE_GUILD = 2 << 22, 64, 1 << 5
+GUILDS = 1
+GUILD_MESSAGES = 1 << 9
 PEOPLE = {name: str(2000 + number) for number, name in enumerate(["admin", "mestre", "ana", "bia"])}
 _ids = itertools.count(int(time.time() * 1000) << 16)
 
@@ -163,7 +165,7 @@ class LoopbackDiscord:
 
     async def hear(self, socket, packet):
         if packet.get("op") == 2:
-            assert packet["d"]["intents"] == 1
+            assert packet["d"]["intents"] == GUILDS | GUILD_MESSAGES
             ready = {
                 "user": BOT,
                 "guilds": [],
@@ -219,6 +221,8 @@ class LoopbackDiscord:
                     "bot_public": True,
                     "bot_require_code_grant": False,
                 }
+            case "PUT", ["applications", _, "commands"]:
+                return [command | {"id": "500"} for command in body]
             case "GET", ["gateway", "bot"]:
                 limit = {
                     "total": 1000,

@@ -9,6 +9,7 @@ from bot.delivery.background import Background
 from bot.delivery.channels import Undelivered
 from bot.delivery.panels import Panels
 from bot.discord_ui import outgoing
+from bot.discord_ui.tappable import Tappable
 from bot.storage import backup, fights
 from bot.storage.database import Database
 from bot.storage.pending import EntryKey, Territory
@@ -19,6 +20,12 @@ from tests.support import limits, lines
 HOUR = 3600
 FORUM = "pv:100 pm:10 ataque:4 defesa:3 esquiva:3 dano:10 resistencia_natural:3"
 _ids = itertools.count(2 * 10**18)  # past those in the fixtures
+
+
+TAPPABLE = Tappable()
+TAPPABLE.learn(
+    lines.REGISTRY.commands, {name.split()[0]: "1" * 19 for name in lines.REGISTRY.commands}
+)
 
 
 def text_of(card):
@@ -34,7 +41,9 @@ def labels_of(card):
 
 
 async def check_limits(card):
-    sending = await outgoing.message(card)
+    for earlier in card.before:
+        await check_limits(earlier)
+    sending = await outgoing.message(card, TAPPABLE)
     limits.check_message(
         {
             "content": sending["content"],

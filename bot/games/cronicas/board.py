@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
-from bot.commands import lookup
 from bot.commands.suggestions import Anybody, among
 from bot.games.cronicas.board_picture import Board
 from bot.games.cronicas.presenter import PRESENTER

@@ -1,6 +1,5 @@
 """Buttons and menus for each decision, with only the legal targets, squares and choices."""
 
-from collections import Counter
 from itertools import product
 
 from bot.views import card
@@ -15,43 +14,50 @@ from rules.names import fold, shorten
 
 CronicasOffer = Offer[CronicasFight]
 PASS_LABELS = {
-    "alvos": "Só defender",
-    "rolamentos": "Rolar sem gastar",
-    "resultados": "Não fazer nada",
-    "conclusao": "Ficar",
+    "alvos": "Todos os meus só se defendem",
+    "rolamentos": "Rolar por todos os meus",
+    "resultados": "Todos os meus dispensam a escolha",
+    "conclusao": "Todos os meus ficam parados",
 }
 AUTO_LABELS = {
-    "alvos": "Atacar o mais próximo",
-    "resultados": "Ferir ou acertar o Alcance",
-    "conclusao": "Aproximar",
+    "alvos": "Todos os meus atacam o mais próximo",
+    "resultados": "Todos os meus ferem ou dão o melhor passo",
+    "conclusao": "Todos os meus se aproximam",
 }
+MOST_PUBLIC = 2
 
 
 def controls(offer: CronicasOffer) -> list[Row]:
     fight = offer.fight
-    open_to_all = undecided(fight)
-    if offer.viewer:
-        pieces = [piece for piece in open_to_all if piece.owner == offer.viewer]
-    else:
-        pieces = [fight[d.combatant] for d in offer.demands if d.combatant]
-    # What a hidden piece can do would tell its sheet, so it gets only what any piece could press.
-    known = [piece for piece in pieces if piece.id not in offer.sight.hidden]
+    pieces = [piece for piece in undecided(fight) if piece.owner == offer.viewer]
     rows_for = {"alvos": _target, "rolamentos": _roll, "resultados": _choose, "conclusao": _move}
     in_turn = fight.phase in ("alvos", "conclusao")
-    rows = [row for p in known[: 1 if in_turn else 4] for row in rows_for[fight.phase](offer, p)]
-    counts = Counter(piece.owner for piece in open_to_all)
-    if known != pieces or any(counts[piece.owner] > 1 for piece in pieces):
-        rows = [*rows[:4], _batch(offer)]
-    return rows
+    rows = [row for p in pieces[: 1 if in_turn else 4] for row in rows_for[fight.phase](offer, p)]
+    return [*rows[:3], _batch(offer)] if pieces[1:] else rows
+
+
+def public_controls(offer: CronicasOffer) -> list[Row]:
+    """For whoever plays phase by phase. What a hidden piece can do would tell its sheet."""
+    fight = offer.fight
+    awaited = offer.of_kind("roll", "reroll", "choose")
+    pieces = [
+        fight[d.combatant] for d in awaited if d.combatant and d.combatant not in offer.sight.hidden
+    ]
+    rows_for = _roll if fight.phase == "rolamentos" else _choose
+    return (
+        [row for piece in pieces for row in rows_for(offer, piece)]
+        if len(pieces) <= MOST_PUBLIC
+        else []
+    )
 
 
 def _batch(offer: CronicasOffer) -> Row:
     phase = offer.fight.phase
-    passes = offer.link_now("passar", como=ALL_MINE)
-    row = [Button(f"Passar todos os meus: {PASS_LABELS[phase].lower()}", passes)]
+    row = [Button(PASS_LABELS[phase], offer.link_now("passar", como=ALL_MINE))]
     if phase in AUTO_LABELS:
-        label = f"Todos os meus: {AUTO_LABELS[phase].lower()}"
-        row.insert(0, Button(label, offer.link_now("automatico", como=ALL_MINE), "good"))
+        row.insert(
+            0, Button(AUTO_LABELS[phase], offer.link_now("automatico", como=ALL_MINE), "good")
+        )
     return row
 
 
@@ -83,7 +89,12 @@ def _roll(offer: CronicasOffer, piece: Piece) -> list[Row]:
     if piece.turn.may_reroll:
         again = offer.link_now("teste", como=me, virtude=fold(REFLEXOS))
         keep = offer.link_now("manter", como=me)
-        return [[Button(f"Rolar de novo: {name}", again, "danger"), Button("Manter", keep, "good")]]
+        return [
+            [
+                Button(f"Rolar de novo: {name}", again, "danger"),
+                Button(f"Manter: {name}", keep, "good"),
+            ]
+        ]
     if virtues := rolls.optional_virtues(offer.fight, piece):
         ways = {"Rolar": "0", "Rolar com Elã": "1"} if piece.ela else {"Rolar": "0"}
         choices = [
@@ -95,7 +106,7 @@ def _roll(offer: CronicasOffer, piece: Piece) -> list[Row]:
         ]
     row = [Button(f"Rolar: {name}", offer.link_now("teste", como=me, ela="0"), "good")]
     if piece.ela:
-        label = f"Rolar com Elã (tem {piece.ela})"
+        label = f"Rolar com Elã: {name} (tem {piece.ela})"
         row.append(Button(label, offer.link_now("teste", como=me, ela="1"), "notice"))
     return [row]
 
@@ -120,13 +131,13 @@ def _choice_label(fight: CronicasFight, piece: Piece, choice: Choice) -> str:
     if choice.target:
         return f"Ferir {_short(fight[choice.target])} de novo"
     if choice.square:
-        return f"Mover para {choice.square}{_nearest(fight, piece, choice.square)}"
+        return f"Mover para {choice.square}{nearest_foe(fight, piece, choice.square)}"
     if choice.option == "fugir":
         return f"Fugir, {'levando um' if results.flight_wounds(fight, piece) else 'sem'} Ferimento"
     return "Nada"
 
 
-def _nearest(fight: CronicasFight, piece: Piece, square: Square) -> str:
+def nearest_foe(fight: CronicasFight, piece: Piece, square: Square) -> str:
     foe = min(fight.opponents(piece), key=lambda c: square.distance(c.at))
     return f" · a {square.distance(foe.at)} m de {_short(foe)}"
 
@@ -135,9 +146,9 @@ def _move(offer: CronicasOffer, piece: Piece) -> list[Row]:
     fight = offer.fight
     me = f"#{piece.id}"
     # Who would intercept is not shown: that is an opponent's standing order, and private.
-    squares = movement.routes(fight, piece)
+    squares = movement.by_usefulness(fight, piece, movement.routes(fight, piece))
     choices = [
-        card.Choice.of(f"{square}{_nearest(fight, piece, square)}", str(square))
+        card.Choice.of(f"{square}{nearest_foe(fight, piece, square)}", str(square))
         for square in squares
     ]
     buttons = [

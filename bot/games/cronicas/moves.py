@@ -2,11 +2,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands, Description
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option
-from bot.commands import lookup, shared_moves
-from bot.commands.suggestions import ANYBODY, TARGETS, As, Target, controlled, from_fight
+from bot.commands import shared_moves
+from bot.commands.posts.tactics import TacticOption
+from bot.commands.suggestions import ANYBODY, TARGETS, As, Target, from_fight, known_to
+from bot.games.cronicas.options import virtue_named, weapon_named
 from bot.games.cronicas.words import PHASES
 from rules import rounds
 from rules.cronicas import decisions, favours, movement, results, rolls, state, targets, virtues
@@ -14,7 +17,7 @@ from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.state import Choice, CronicasFight, Phase, Piece, RoundOrder
 from rules.cronicas.system import CRONICAS
 from rules.events import PostureSet
-from rules.names import ID_REFERENCE, find_one, fold
+from rules.names import fold
 from rules.refusal import Refusal
 
 CHOICES = {"mover": "mover uma casa", "fugir": "fugir", "ferir": "ferir de novo", "nada": "nada"}
@@ -32,18 +35,18 @@ commands = Commands()
 def _virtues(*uses: str) -> Callable[[CronicasFight, Inquiry], list[str]]:
     return lambda fight, inquiry: [
         virtue.name
-        for piece in controlled(fight, inquiry)
+        for piece in known_to(fight, inquiry)
         for virtue in piece.sheet.virtues
         if virtues.RULES[virtue.name].use in uses and piece.can_spend(virtue.name)
     ]
 
 
 def _weapons(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
-    return [weapon.name for piece in controlled(fight, inquiry) for weapon in piece.sheet.weapons]
+    return [weapon.name for piece in known_to(fight, inquiry) for weapon in piece.sheet.weapons]
 
 
 def _squares(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
-    placed = [piece for piece in controlled(fight, inquiry) if fight.round][:1]
+    placed = [piece for piece in known_to(fight, inquiry) if fight.round][:1]
     if fight.phase == "resultados":
         return [str(square) for piece in placed for square in fight.free_around(piece.at)]
     return [str(s) for p in placed for s in sorted(movement.routes(fight, p), key=p.at.spread)]
@@ -72,18 +75,6 @@ def _acting(
     )
 
 
-def _virtue(piece: Piece, typed: str | None) -> str | None:
-    own = list({virtue.name: virtue for virtue in piece.sheet.virtues}.values())
-    return find_one(typed, own, f"em {piece.name} uma virtude").name if typed else None
-
-
-def _weapon(piece: Piece, typed: str | None) -> int | None:
-    weapons = piece.sheet.weapons
-    if (reference := ID_REFERENCE.fullmatch(typed or "")) and int(reference[1]) < len(weapons):
-        return int(reference[1])
-    return weapons.index(find_one(typed, weapons, f"em {piece.name} uma arma")) if typed else None
-
-
 def _declare(
     play: CronicasPlay,
     como: str | None,
@@ -95,13 +86,18 @@ def _declare(
     fight = play.fight
 
     def why_not(piece: Piece) -> str | None:
-        return targets.why_not_declare(fight, piece, replace(order, weapon=_weapon(piece, weapon)))
+        return targets.why_not_declare(
+            fight, piece, replace(order, weapon=weapon_named(piece, weapon))
+        )
 
     pieces = _acting(play, como, "alvos", why_not)
     for piece in (piece for piece in fight.in_order if piece in pieces):
         goes = piece.at if fold(square or "") == "ficar" else square and fight.size.read(square)
         own = replace(
-            order, weapon=_weapon(piece, weapon), virtue=_virtue(piece, virtue), square=goes or None
+            order,
+            weapon=weapon_named(piece, weapon),
+            virtue=virtue_named(piece, virtue),
+            square=goes or None,
         )
         targets.declare(play, piece, own)
         order = replace(order, prose="")
@@ -157,7 +153,7 @@ def _undecided(play: CronicasPlay, como: str | None, phase: Phase) -> list[Piece
 def roll(play: CronicasPlay, ela: Ela = None, virtude: VirtueName = None, como: As = None) -> None:
     for piece in _undecided(play, como, "rolamentos"):
         order = piece.turn.order or RoundOrder()
-        virtue = _virtue(piece, virtude)
+        virtue = virtue_named(piece, virtude)
         if not piece.turn.rolled:
             planned = (
                 order.virtue if order.virtue in rolls.optional_virtues(play.fight, piece) else None
@@ -167,7 +163,7 @@ def roll(play: CronicasPlay, ela: Ela = None, virtude: VirtueName = None, como: 
             rolls.reconsider(play, piece, again=True)
         else:
             raise Refusal(
-                f"{piece.name} já rolou. Para rolar de novo, diga em virtude {virtues.REFLEXOS}; "
+                f"{piece.name} já rolou. Para rolar de novo, use a virtude {virtues.REFLEXOS}; "
                 "para manter, use /passar."
             )
 
@@ -208,7 +204,16 @@ def walk(
 
 @commands.move("passar", shared_moves.PASS, in_round=True)
 def pass_decision(play: CronicasPlay, como: As = None) -> None:
-    for piece in _undecided(play, como, play.fight.phase):
+    """With nothing to decide in this phase, one may still pass on having been called."""
+    fight = play.fight
+    named = lookup.acting(fight, play.actor, como or "todos")
+    undecided = decisions.undecided(fight)
+    called = [piece for piece in decisions.called(fight) if piece in named]
+    if called and not any(piece in undecided for piece in named):
+        for piece in called:
+            decisions.dismiss_call(play, piece)
+        return
+    for piece in _undecided(play, como, fight.phase):
         decisions.pass_decision(play, piece)
 
 
@@ -241,7 +246,7 @@ def lend_virtue(
         rounds.require_running(play)
     piece = lookup.actor(fight, play.actor, como)
     ally = lookup.combatant(fight, alvo) if alvo else None
-    favours.lend(play, piece, _virtue(piece, virtude) or "", ally)
+    favours.lend(play, piece, virtue_named(piece, virtude) or "", ally)
 
 
 @commands.move("postura", shared_moves.POSTURE, private=True)
@@ -249,11 +254,14 @@ def set_posture(
     play: CronicasPlay,
     interceptar: Annotated[bool | None, Option("Crônicas: interceptar quem chega perto?")] = None,
     ela: Annotated[str | None, Option("Crônicas: gastar Elã nos testes", ELA_ORDERS)] = None,
+    tatica: TacticOption = None,
     como: As = None,
 ) -> None:
     for piece in lookup.acting(play.fight, play.actor, como):
         if interceptar is not None:
             piece.posture = replace(piece.posture, intercepts=interceptar)
+        if tatica:
+            piece.posture = replace(piece.posture, tactic=tatica)
         if ela:
             piece.posture = replace(
                 piece.posture, spends_ela={"sempre": True, "nunca": False}.get(ela)

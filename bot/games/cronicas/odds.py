@@ -1,4 +1,4 @@
-from bot.commands import lookup
+from bot.commanding import lookup
 from bot.games.cronicas import odds_text as views
 from rules.cronicas import targets
 from rules.cronicas.odds import afresh, supposing

@@ -1,30 +1,47 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from bot.games.cronicas import controls, story, words
+from bot.games.cronicas import brief, controls, story, words
 from bot.games.cronicas.board_picture import Board
 from bot.games.cronicas.scene import Scene
 from bot.views.card import Row
+from bot.views.markup import bold
 from bot.views.presenter import Offer, Presenter
+from bot.views.story import tactic_words
+from rules.cronicas import events
 from rules.cronicas.modifiers import BY_KEY
 from rules.cronicas.sheet import PLACES
 from rules.cronicas.state import CronicasFight, CronicasHouse, Piece
 from rules.cronicas.system import CRONICAS
-from rules.events import Event
+from rules.events import Change, Decided, Event
+from rules.fight import Blow
 from rules.names import listing
 from rules.secrecy import Sight
 
 TASKS = {
-    "target": "🎯 Declarar o Alvo",
+    "target": "✍️ Postar",
     "roll": "🎲 Rolar",
     "reroll": "🔁 Manter ou rolar de novo",
     "choose": "🏅 Escolher o prêmio da vitória",
     "move": "👣 Mover ou ficar",
 }
+SCENE_CHANGES = (events.Placed, events.TerrainChanged, Decided)
 
 
 class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
     system = CRONICAS
     tasks = TASKS
+    preliminaries = (
+        events.Declared,
+        events.Briefed,
+        events.RollKept,
+        events.OrderWithdrawn,
+        events.OrderFailed,
+        events.Chose,
+        events.Blocked,
+        events.Placed,
+        events.TerrainChanged,
+        events.ModifierSet,
+    )
     health_title = "Ferimentos que ainda aguenta, em fração do total"
 
     def house(self, house: CronicasHouse) -> str:
@@ -38,6 +55,30 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
 
     def describe(self, event: Event, sight: Sight[CronicasFight]) -> str:
         return story.describe(event, sight.fight)
+
+    def brief(self, events: Sequence[Event], sight: Sight[CronicasFight]) -> dict[int, str]:
+        return brief.brief(events, sight.fight)
+
+    def blow(self, blow: Blow, victim: str) -> str:
+        if not blow.hits:
+            return f"não feriu {victim}"
+        return f"feriu {victim} duas vezes" if blow.hits > 1 else f"feriu {victim}"
+
+    def change(self, change: Change, combatant: Piece) -> str:
+        name = bold(combatant.name)
+        if change.out and combatant.fate:
+            return f"☠️ {name} {words.FALLS[combatant.fate]}."
+        if change.out:
+            return f"🏃 {name} fugiu."
+        return f"🩸 {name} está {'com ' if change.level else ''}{words.wounds(change.level)}."
+
+    def declares(self, event: Event, fight: CronicasFight) -> tuple[int, int] | None:
+        return (fight.round, event.piece) if isinstance(event, events.Declared) else None
+
+    def withdraws(self, event: Event, fight: CronicasFight) -> tuple[int, int] | None:
+        if isinstance(event, events.OrderWithdrawn) and fight.phase == "alvos":
+            return fight.round, event.piece
+        return None
 
     def vitals(self, combatant: Piece, sight: Sight[CronicasFight]) -> str:
         if combatant.down:
@@ -55,7 +96,8 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
             False: "nunca gasta Elã",
             None: "decide o Elã a cada teste",
         }
-        return f"{'' if posture.intercepts else 'não '}intercepta, e {ela[posture.spends_ela]}"
+        intercepts = "intercepta" if posture.intercepts else "não intercepta"
+        return f"{intercepts}, e {ela[posture.spends_ela]}{tactic_words(posture.tactic)}"
 
     def situation(self, fight: CronicasFight, name: Callable[[int], str]) -> list[str]:
         if fight.phase == "desfecho":
@@ -76,6 +118,12 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
 
     def controls(self, offer: Offer[CronicasFight]) -> list[Row]:
         return controls.controls(offer)
+
+    def public_controls(self, offer: Offer[CronicasFight], events: Sequence[Event]) -> list[Row]:
+        return controls.public_controls(offer)
+
+    def shows_picture(self, events: Sequence[Event]) -> bool:
+        return any(isinstance(event, SCENE_CHANGES) for event in events)
 
     def picture(self, fight: CronicasFight) -> Board | None:
         scene = Scene.of(fight)

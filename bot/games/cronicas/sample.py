@@ -14,4 +14,6 @@ mestre: /tabuleiro posicionar alvo:Gigante casa:d5
 mestre: /tabuleiro elevar casas:d5
 mestre: /iniciativa"""
 
-SAMPLE = Sample(SETUP, "bento: /ataque alvo:Gigante")
+SAMPLE = Sample(
+    SETUP, "bento: Bento corre por baixo do machado. [ataque Gigante] [elã] [se vencer mover d3]"
+)

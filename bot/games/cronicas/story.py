@@ -1,4 +1,4 @@
-from bot.games.cronicas.words import FATES, PHASES, successes, wounds
+from bot.games.cronicas.words import FALLS, FATES, successes, wounds
 from bot.views.markup import bold, count, escape, number, signed
 from rules.cronicas import events as e
 from rules.cronicas.results import lands
@@ -30,8 +30,8 @@ def _name(fight: CronicasFight, piece: int) -> str:
 
 def _setting(event: Event, fight: CronicasFight) -> str | None:
     match event:
-        case e.PhaseBegan(phase):
-            return "" if phase == "alvos" else f"\n**{PHASES[phase]}**"
+        case e.PhaseBegan():
+            return ""
         case e.Placed(piece, square):
             return f"📍 {_name(fight, piece)} fica em **{square}**."
         case e.TerrainChanged(terrain, squares, removed):
@@ -48,11 +48,13 @@ def _setting(event: Event, fight: CronicasFight) -> str | None:
 def _orders(event: Event, fight: CronicasFight) -> str | None:
     match event:
         case e.OrderKept(_, piece):
-            return f"🤫 Guardei em segredo a ordem de {_name(fight, piece)}. Ela vale na sua vez."
+            return (
+                f"🤫 Guardei em segredo a ordem de {_name(fight, piece)}. Ela vale na hora certa."
+            )
         case e.OrderWithdrawn(piece):
             return f"🚫 A ordem de {_name(fight, piece)} foi cancelada."
         case e.OrderFailed(piece):
-            return f"⚠️ A ordem que {_name(fight, piece)} tinha deixado ficou impossível."
+            return f"↪️ A ordem que {_name(fight, piece)} tinha deixado ficou impossível."
         case e.Declared(piece, None, _, guard, why):
             how = f" com {guard.title()}" if guard else ""
             return f"🛡️ {_name(fight, piece)} só se defende{how}{WHY[why]}."
@@ -102,7 +104,7 @@ def _outcomes(event: Event, fight: CronicasFight) -> str | None:
             return f"🩹 {_name(fight, piece)} se recupera{why}. Agora: {wounds(total)}."
         case e.Fell(piece, lethal, die, fate):
             blow = "arma letal" if lethal else "golpe não letal"
-            return f"☠️ {_name(fight, piece)} cai ({blow}, 🎲 {die}): **{FATES[fate]}**."
+            return f"☠️ {_name(fight, piece)} {FALLS[fate]} ({blow}; 🎲 {die} dá {FATES[fate]})."
         case e.Fled(piece):
             return f"🏃 {_name(fight, piece)} foge do combate."
         case e.Moved(piece, origin, square, _) if origin == square:
@@ -131,6 +133,8 @@ def pool(roll: Roll) -> str:
         parts.append(f" + {roll.bonus_dice} (bônus)")
     if roll.ela:
         parts.append(" + 3 (Elã)")
+    if roll.base - roll.wounds + roll.bonus_dice < 1 and not roll.ela:
+        return f"**{count(roll.pool, 'dado')}**, que é o mínimo"
     working = f"{roll.base}{''.join(parts)} = " if parts else ""
     return f"{working}**{count(roll.pool, 'dado')}**"
 
@@ -139,11 +143,16 @@ def modifiers(roll: Roll) -> str:
     if not roll.modifiers:
         return ""
     each = " · ".join(f"{signed(m.value)} {escape(m.name)}" for m in roll.modifiers)
-    net = f"−{roll.penalty}S" if roll.penalty else f"+{roll.bonus_dice}D"
-    capped = (
-        f" (de {signed(roll.modifier)}; o teto é +2D)" if roll.modifier > roll.bonus_dice else ""
-    )
-    return f"\n{each} → **{net if roll.modifier else 'zero'}**{capped}"
+    return f"\n{each}: **{balance(roll)}**"
+
+
+def balance(roll: Roll) -> str:
+    if roll.penalty:
+        return f"−{successes(roll.penalty)}"
+    if not roll.modifier:
+        return "um anula o outro"
+    dice = f"+{count(roll.bonus_dice, 'dado')}"
+    return f"{dice}, que é o máximo" if roll.modifier > roll.bonus_dice else dice
 
 
 def _faces(roll: Roll, fight: CronicasFight) -> str:

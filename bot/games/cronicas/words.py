@@ -14,6 +14,12 @@ FATES = {
     "rendido": "Rendido ou Inconsciente",
     "inconsciente": "Inconsciente",
 }
+FALLS = {
+    "morto": "cai e morre",
+    "mutilado": "cai com uma mutilação",
+    "rendido": "cai, e se rende ou desmaia",
+    "inconsciente": "cai e desmaia",
+}
 PIECES = {
     "rei": "rei",
     "rainha": "rainha",

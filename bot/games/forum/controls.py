@@ -1,11 +1,14 @@
 from collections import Counter
+from collections.abc import Sequence
 
 from bot.games.forum.words import REACTIONS
-from bot.views.card import MAX_CHOICES, Button, Choice, Menu, Row
+from bot.views.card import Button, Row
 from bot.views.presenter import ALL_MINE, Offer
+from rules.events import Event
 from rules.fight import Demand
+from rules.forum.events import PostEnded, Reacted, Resolved
 from rules.forum.moves import legal_reactions
-from rules.forum.state import ForumFight
+from rules.forum.state import Fighter, ForumFight
 from rules.names import shorten
 
 ForumOffer = Offer[ForumFight]
@@ -13,15 +16,36 @@ MOST_CLASHES = 2  # more rows of the same four buttons would only confuse; the r
 
 
 def controls(offer: ForumOffer) -> list[Row]:
-    asked = offer.of_kind("react", "join")
-    by_clash: dict[int, list[Demand]] = {}
-    for demand in [d for d in asked if d in offer.fresh] or asked:
-        by_clash.setdefault(demand.ref, []).append(demand)
-    numbered = len({demand.ref for demand in asked}) > 1
-    rows = [_clash_row(offer, each, numbered) for each in list(by_clash.values())[:MOST_CLASHES]]
-    rows += _answer_all(offer) + _attack_menu(offer, crowded=bool(rows))
-    last = _pass(offer) + _counters(offer)
+    asked = _by_clash(offer.of_kind("react", "join"))
+    rows = [_clash_row(offer, each, len(asked) > 1) for each in asked[:MOST_CLASHES]]
+    rows += _answer_all(offer)
+    holders = [c for c in offer.fight.combatants if c.openings and c.owner == offer.viewer]
+    last = _pass(offer) + _counters(offer, holders)
     return [*rows, last] if last else rows
+
+
+def public_controls(offer: ForumOffer, events: Sequence[Event]) -> list[Row]:
+    """A single attack keeps its reactions, and a counter-attack just earned gets its button."""
+    open_now = offer.of_kind("react", "join")
+    asked = _by_clash([demand for demand in open_now if demand in offer.fresh])
+    answering = any(isinstance(event, Reacted) and event.why == "chose" for event in events)
+    if answering and not asked:
+        asked = _by_clash(open_now)
+    by_post = any(isinstance(event, PostEnded) and not event.spent for event in events)
+    one_target = len({demand.combatant for each in asked for demand in each}) == 1
+    rows = []
+    if len(asked) == 1 or (one_target and not by_post):
+        rows.append(_clash_row(offer, asked[0], len(_by_clash(open_now)) > 1))
+    resolved = {event.clash for event in events if isinstance(event, Resolved)}
+    earners = [c for c in offer.fight.combatants if c.openings and c.openings[-1].id in resolved]
+    return [*rows, _counters(offer, earners)] if earners else rows
+
+
+def _by_clash(demands: list[Demand]) -> list[list[Demand]]:
+    grouped: dict[int, list[Demand]] = {}
+    for demand in demands:
+        grouped.setdefault(demand.ref, []).append(demand)
+    return list(grouped.values())
 
 
 def _clash_row(offer: ForumOffer, demands: list[Demand], numbered: bool) -> Row:
@@ -66,40 +90,17 @@ def _answer_all(offer: ForumOffer) -> list[Row]:
     ]
 
 
-def _attack_menu(offer: ForumOffer, *, crowded: bool) -> list[Row]:
-    fight = offer.fight
-    posts = offer.of_kind("post")
-    round_begins = any(demand in offer.fresh for demand in posts)
-    if not posts or not (offer.viewer or (round_begins and not crowded)):
-        return []
-    sides = {fight[demand.combatant or 0].side for demand in posts}
-    targets = sorted(fight.standing, key=lambda c: c.side in sides)
-    label = "Atacar…"
-    link = offer.link_now("ataque", alvo="")
-    if offer.viewer or len(posts) == 1:
-        own = {demand.combatant for demand in posts}
-        targets = [c for c in targets if c.id not in own]
-        link = offer.link_now(
-            "ataque", alvo="", como=ALL_MINE if posts[1:] else f"#{posts[0].combatant}"
-        )
-        label = "Atacar com todos os meus…" if posts[1:] else label
-    choices = [Choice.of(shorten(c.name, 90), f"#{c.id}") for c in targets[:MAX_CHOICES]]
-    return [Menu(label, link, choices)] if choices else []
-
-
 def _pass(offer: ForumOffer) -> list[Button]:
     posts = Counter(demand.person for demand in offer.of_kind("post"))
     labels = {ALL_MINE: "Passar"} if 1 in posts.values() else {}
     if max(posts.values(), default=0) > 1:
-        labels["todos"] = "Passar todos os meus"
+        labels["todos"] = "Passar com todos os meus"
     return [
         Button(text, offer.link_now("passar", como=who), "good") for who, text in labels.items()
     ]
 
 
-def _counters(offer: ForumOffer) -> list[Button]:
-    holders = [c for c in offer.fight.combatants if c.openings and offer.viewer in (None, c.owner)]
-    holders.sort(key=lambda c: -c.openings[-1].id)
+def _counters(offer: ForumOffer, holders: list[Fighter]) -> list[Button]:
     return [
         Button(
             f"Contra-atacar ({shorten(c.name, 24)})",

@@ -1,5 +1,6 @@
 from bot.commanding.game import Game
 from bot.games.forum import help, moves, odds, setup
+from bot.games.forum.posting import POSTING
 from bot.games.forum.presenter import PRESENTER
 from bot.games.forum.sample import SAMPLE
 from bot.games.forum.sheet_form import FORM
@@ -9,6 +10,7 @@ GAME = Game(
     system=FORUM,
     presenter=PRESENTER,
     form=FORM,
+    posting=POSTING,
     commands=(moves.commands, setup.commands),
     help=help.TOPICS,
     sample=SAMPLE,

@@ -1,9 +1,11 @@
 from dataclasses import replace
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.options import Option
-from bot.commands import effects, lookup, shared_moves
+from bot.commands import effects, shared_moves
+from bot.commands.posts.tactics import TacticOption
 from bot.commands.suggestions import ANYBODY, Anybody, As, Target
 from bot.games.forum.options import (
     AttackKind,
@@ -20,7 +22,7 @@ from bot.games.forum.words import ORDERS
 from bot.views.markup import count
 from rules import rounds
 from rules.events import PostureSet
-from rules.forum import moves, queue
+from rules.forum import ahead, moves, queue
 from rules.forum.events import Stepped
 from rules.forum.moves import ForumPlay
 from rules.forum.state import MAX_TEMPO, MAX_VALUE, Answer, Clash, Fighter, Opening, Order, Reaction
@@ -50,7 +52,10 @@ def attack(
     targets = lookup.targets(fight, alvo)
     invited = lookup.targets(fight, com) if com else []
     if invited and len(attackers) > 1:
-        raise Refusal("Um ataque conjunto é aberto por um só. Ponha um em como, e o resto em com.")
+        raise Refusal(
+            "Um ataque conjunto é aberto por um só: ele vai na opção “como”, "
+            "e os outros na opção “com”."
+        )
     for attacker in attackers:
         if vezes > attacker.actions and len(attackers) == 1:
             left = count(attacker.actions, "ação", "ações")
@@ -195,9 +200,16 @@ def end_post(play: ForumPlay, como: As = None) -> None:
         moves.end_post(play, fighter)
 
 
-@commands.move("cancelar", shared_moves.CANCEL, in_round=True)
+@commands.move("cancelar", shared_moves.CANCEL)
 def cancel(play: ForumPlay, ataque: Which = None, como: As = None) -> None:
+    """A post left ahead is its author's latest action, so it goes first."""
     fight = play.fight
+    rounds.require_started(play)
+    whose = lookup.acting(fight, play.actor, como) if como else lookup.controlled(fight, play.actor)
+    if ataque is None and (kept := [fighter for fighter in whose if fighter.ahead]):
+        for fighter in kept:
+            ahead.withdraw(play, fighter)
+        return
     anybody = como is None and play.by_narrator
     fighters = fight.standing if anybody else lookup.acting(fight, play.actor, como or "*")
     ids = {fighter.id for fighter in fighters}
@@ -220,12 +232,17 @@ def set_posture(
     reservar: Annotated[
         int | None, Option("Fórum: ações que a postura nunca gasta", bounds=(0, MAX_TEMPO))
     ] = None,
+    tatica: TacticOption = None,
     como: As = None,
 ) -> None:
+    if tatica == "mais_proximo":
+        raise Refusal("Fórum não tem tabuleiro. Escolha atacar ao acaso ou o mais fraco.")
     for fighter in lookup.acting(play.fight, play.actor, como):
         old = fighter.posture
         reserve = old.reserve if reservar is None else reservar
-        fighter.posture = replace(old, reaction=reacao or old.reaction, reserve=reserve)
+        fighter.posture = replace(
+            old, reaction=reacao or old.reaction, reserve=reserve, tactic=tatica or old.tactic
+        )
         play.emit(PostureSet(play.actor or fighter.owner, fighter.id))
 
 

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from bot.commands import lookup
+from bot.commanding import lookup
 from bot.games.forum import odds_text as views
 from bot.games.forum.options import (
     AttackKind,
@@ -45,7 +45,7 @@ async def forum_odds(
     foes = [c for c in fight.standing if c.side != fighter.side]
     foes = foes or [c for c in fight.standing if c is not fighter]
     if target is None and len(foes) != 1:
-        raise Refusal(f"Nenhum ataque espera por {fighter.name}. Diga em alvo quem você atacaria.")
+        raise Refusal(f"Nenhum ataque espera por {fighter.name}. Escolha um alvo para ver o seu.")
     if own.power and "ataque" not in own.power.tests:
         raise Refusal(f"{own.power.name} não vale para ataque.")
     foe = foes[0] if target is None else lookup.combatant(fight, target)

@@ -3,22 +3,22 @@
 import re
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option
-from bot.commands import lookup
-from bot.commands.suggestions import controlled, from_fight
+from bot.commands.suggestions import from_fight, known_to
 from bot.games.forum.words import KINDS
 from rules.forum.state import MAX_VALUE, Boost, Clash, Fighter, ForumFight, Kind
-from rules.names import find_one, fold
+from rules.names import fold
 from rules.refusal import Refusal
 
 
 def _powers(fight: ForumFight, inquiry: Inquiry) -> list[str]:
-    return [power.name for fighter in controlled(fight, inquiry) for power in fighter.sheet.powers]
+    return [power.name for fighter in known_to(fight, inquiry) for power in fighter.sheet.powers]
 
 
 def _clashes(fight: ForumFight, inquiry: Inquiry) -> list[str]:
-    mine = {fighter.id for fighter in controlled(fight, inquiry)}
+    mine = {fighter.id for fighter in known_to(fight, inquiry)}
     involved = (c for c in fight.clashes if mine & {*c.asking, *c.invited, c.opener})
     return [*(f"#{clash.id} {fight[clash.opener].name}" for clash in involved), "todos"]
 
@@ -36,7 +36,11 @@ Which = Annotated[
 def boost(
     fighter: Fighter, power: str | None, bonus: int = 0, damage: int = 0, pm: int = 0
 ) -> Boost:
-    chosen = find_one(power, fighter.sheet.powers, f"em {fighter.name} um poder") if power else None
+    chosen = (
+        lookup.numbered(power, fighter.sheet.powers, f"em {fighter.name} um poder")
+        if power
+        else None
+    )
     return Boost(chosen, bonus, damage, pm)
 
 

@@ -1,23 +1,37 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from bot.games.forum import controls, story
+from bot.games.forum import brief, controls, story
 from bot.games.forum.words import HEALTH, KINDS, ORDERS
 from bot.views.card import Row
 from bot.views.markup import bold, count, escape
 from bot.views.presenter import Offer, Presenter
-from rules.events import Event
+from bot.views.story import tactic_words
+from rules.events import Change, Event
+from rules.fight import Blow
+from rules.forum import events
 from rules.forum.queue import holding_up
 from rules.forum.state import Clash, Fighter, ForumFight, ForumHouse
 from rules.forum.system import FORUM
 from rules.names import listing
 from rules.secrecy import Sight
 
-TASKS = {"react": "🛡️ Reagir", "join": "🤝 Responder ao convite", "post": "✍️ Atacar ou passar"}
+TASKS = {"react": "🛡️ Reagir", "join": "🤝 Responder ao convite", "post": "✍️ Postar"}
 
 
 class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
     system = FORUM
     tasks = TASKS
+    preliminaries = (
+        events.Attacked,
+        events.Reacted,
+        events.JoinedAttack,
+        events.Declined,
+        events.Cancelled,
+        events.PostEnded,
+        events.PostedAhead,
+        events.AheadWithdrawn,
+        events.OpeningLapsed,
+    )
     health_title = "PV, em fração do total"
 
     def house(self, house: ForumHouse) -> str:
@@ -31,6 +45,31 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
 
     def describe(self, event: Event, sight: Sight[ForumFight]) -> str:
         return story.describe(event, sight.fight)
+
+    def brief(self, events: Sequence[Event], sight: Sight[ForumFight]) -> dict[int, str]:
+        return brief.brief(events, sight.fight)
+
+    def blow(self, blow: Blow, victim: str) -> str:
+        if not blow.hits:
+            return f"não feriu {victim}"
+        times = f" {blow.hits} vezes" if blow.hits > 1 else ""
+        return f"acertou {victim}{times} ({blow.damage} de dano)"
+
+    def change(self, change: Change, combatant: Fighter) -> str:
+        name = bold(combatant.name)
+        if change.out:
+            return f"☠️ {name} caiu."
+        if change.after is None:
+            return f"❤️ {name} está {HEALTH[change.level]}."
+        before = "" if change.before is None else f"{change.before} → "
+        return f"❤️ {name}: {before}**{change.after}** PV."
+
+    def declares(self, event: Event, fight: ForumFight) -> int | None:
+        return event.clash if isinstance(event, events.Attacked) else None
+
+    def withdraws(self, event: Event, fight: ForumFight) -> int | None:
+        by_choice = isinstance(event, events.Cancelled) and event.whole and event.out is None
+        return event.clash if isinstance(event, events.Cancelled) and by_choice else None
 
     def vitals(self, combatant: Fighter, sight: Sight[ForumFight]) -> str:
         if combatant.id in sight.hidden:
@@ -49,9 +88,10 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
     def posture(self, combatant: Fighter) -> str:
         reaction = combatant.posture.reaction
         reserve = combatant.posture.reserve
-        if not reserve or reaction in ("perguntar", "aceitar"):
-            return ORDERS[reaction]
-        return f"{ORDERS[reaction]}; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
+        text = ORDERS[reaction]
+        if reserve and reaction not in ("perguntar", "aceitar"):
+            text += f"; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
+        return text + tactic_words(combatant.posture.tactic)
 
     def situation(self, fight: ForumFight, name: Callable[[int], str]) -> list[str]:
         if fight.closed:
@@ -69,13 +109,23 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         first = holding_up(fight) if queued and not fight.closed else None
         if first is None:
             return ""
-        numbers = listing(f"#{clash.id}" for clash in queued)
         own = next((clash for clash in fight.clashes if clash.opener == first.id), None)
-        cause = f"resolver o #{own.id}, que é de" if own else "o fim do post de"
-        return f"⏳ Na fila da iniciativa: {numbers}. Falta {cause} {bold(first.name)}."
+        if own is None:
+            cause = f"{bold(first.name)} encerrar o post"
+        elif own.invited:
+            names = listing(bold(fight[each].name) for each in own.invited)
+            cause = f"a resposta de {names} a um convite"
+        else:
+            names = listing(bold(fight[each].name) for each in own.asking)
+            cause = f"a reação de {names} ao ataque de {bold(first.name)}"
+        waiting = count(len(queued), "ataque espera", "ataques esperam")
+        return f"-# {waiting} a vez, na ordem de iniciativa. Antes, falta {cause}."
 
     def controls(self, offer: Offer[ForumFight]) -> list[Row]:
         return controls.controls(offer)
+
+    def public_controls(self, offer: Offer[ForumFight], events: Sequence[Event]) -> list[Row]:
+        return controls.public_controls(offer, events)
 
     def export(self, combatant: Fighter, sight: Sight[ForumFight]) -> dict[str, object]:
         if combatant.id in sight.hidden:

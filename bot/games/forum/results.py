@@ -38,7 +38,7 @@ def arithmetic(total: Total) -> str:
             faces += ", …"
         dice += f" \\[{faces}\\]"
     if total.total is None:
-        return f"🎲 {dice} + ficha oculta"
+        return f"🎲 {dice} no dado (o total é segredo)"
     bonuses = "".join(
         f" {signed(amount)[0]} {abs(amount)} ({escape(shorten(name, 30))})"
         for name, amount in total.bonuses
@@ -65,7 +65,7 @@ def result(event: Resolved, fight: ForumFight) -> str:
 
 def _opposition(event: Resolved, verdict: Verdict, fight: ForumFight) -> str:
     whose = f"{TESTS[verdict.reaction]} de {escape(fight[verdict.target].name)}"
-    met = "oculta" if verdict.opposition is None else f"**{number(verdict.opposition)}**"
+    met = "em segredo" if verdict.opposition is None else f"**{number(verdict.opposition)}**"
     if verdict.roll:
         together = f"\nDefesa somada, só com o maior bônus: {met}" if verdict.allies else ""
         return f"{whose}: {arithmetic(verdict.roll)}{together}"

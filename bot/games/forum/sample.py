@@ -9,6 +9,7 @@ mestre: /ficha criar forum nome:Salteador pv:22 ataque:4 defesa:3 esquiva:4 dano
 iara: /combate entrar personagem:Iara
 bento: /combate entrar personagem:Bento
 mestre: /combate npc ficha:Salteador quantidade:2
-mestre: /iniciativa"""
+mestre: /iniciativa
+iara: *Agora ou nunca.* Iara solta a corda. [ataque Salteador 1 com Flecha de Fogo]"""
 
-SAMPLE = Sample(SETUP, "iara: /ataque alvo:Salteador 1 poder:Flecha de Fogo")
+SAMPLE = Sample(SETUP, "bento: Bento cospe nas mãos e avança. [ataque Salteador 1 x2]")

@@ -2,11 +2,11 @@
 
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option, as_options
-from bot.commands import lookup
 from bot.commands.house_rules import set_house
 from bot.commands.sheets import change_sheet, declare_creation, with_part
 from bot.commands.suggestions import SheetName, filled, matching

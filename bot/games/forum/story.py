@@ -31,15 +31,15 @@ def describe(event: Event, fight: ForumFight) -> str:
                 how += ", de surpresa"
             allies = f", e chama {listing(map(name, invited))}" if invited else ""
             attacks = f"{name(who)} ataca {listing(map(name, targets))}"
-            return f"🗡️ {attacks} (#{clash}, {how}){_boost(boost)}{allies}."
+            return f"🗡️ {attacks} (#{clash}, {how}){boost_words(boost)}{allies}."
         case e.JoinedAttack(who, boost, clash):
-            return f"🤝 {name(who)} se junta ao ataque #{clash}{_boost(boost)}."
+            return f"🤝 {name(who)} se junta ao ataque #{clash}{boost_words(boost)}."
         case e.Declined(who, clash):
             return f"✋ {name(who)} não entra no ataque #{clash}."
         case e.Reacted(who, boost, clash, reaction, why):
-            return f"{REACTED[reaction].format(name(who))} #{clash}{WHY[why]}{_boost(boost)}."
+            return f"{REACTED[reaction].format(name(who))} #{clash}{WHY[why]}{boost_words(boost)}."
         case e.PowerUsed(who, boost):
-            return f"✨ {name(who)} age{_boost(boost)}."
+            return f"✨ {name(who)} usa {_power(boost)}."
         case e.Resolved():
             return result(event, fight)
         case e.Cancelled():
@@ -50,16 +50,26 @@ def describe(event: Event, fight: ForumFight) -> str:
             return f"✅ {name(who)} {'gastou a última ação e ' if spent else ''}encerra o post."
         case e.OpeningLapsed(who):
             return f"{name(who)} perde a chance de contra-atacar."
+        case e.PostedAhead(who):
+            return f"⏭️ {name(who)} já deixou pronto o post da próxima rodada."
+        case e.AheadWithdrawn(who):
+            return f"🚫 O post adiantado de {name(who)} foi retirado."
         case e.Stepped(who):
             return f"👣 {name(who)} se movimenta, sem gastar ação."
     raise TypeError(f"no words for {event}")
 
 
-def _boost(boost: Boost) -> str:
+def _power(boost: Boost) -> str:
+    if boost.power is None:
+        return "um poder"
+    name = bold(boost.power.name)
+    return f"{name} ({boost.power.pm} PM)" if boost.power.pm else name
+
+
+def boost_words(boost: Boost) -> str:
     parts = []
-    if power := boost.power:
-        cost = f" ({power.pm} PM)" if power.pm else ""
-        parts.append(f"com {bold(power.name)}{cost}")
+    if boost.power:
+        parts.append(f"com {_power(boost)}")
     typed = []
     if boost.bonus:
         typed.append(f"{signed(boost.bonus)} de bônus")

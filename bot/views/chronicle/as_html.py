@@ -1,18 +1,27 @@
-"""The chronicle as one self-contained page: no script, and nothing fetched."""
+"""The chronicle as one page. It fetches nothing but the server emoji that a post uses."""
 
+import hashlib
 from base64 import b64encode
 from dataclasses import dataclass
-from itertools import groupby
+from datetime import UTC, datetime
 from math import ceil
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from bot.views.chronicle.as_text import byline, round_title
-from bot.views.chronicle.passages import Chronicle
+from bot.views import summary
+from bot.views.chronicle import prose
+from bot.views.chronicle.passages import Chronicle, Round
 from bot.views.markup import Span, date, plain, spans
 
 MOST_BOARDS = 60
-CHART_WIDTH, CHART_HEIGHT = 300, 36
+CHART_WIDTH = 300
+CHART_HEIGHT = 36
+# The page's only script, and the only one that its policy lets run.
+LOCAL_TIMES = (
+    'for (const time of document.querySelectorAll("time")) time.textContent = new Date('
+    'time.dateTime).toLocaleString("pt-BR", {dateStyle: "short", timeStyle: "short"});'
+)
 PAGES = Environment(
     loader=PackageLoader("bot.views.chronicle", "."),
     autoescape=True,
@@ -28,17 +37,15 @@ class Line:
     small: bool
 
 
-def page(chronicle: Chronicle) -> str:
+def page(chronicle: Chronicle, *, prose_only: bool = False) -> str:
     sight = chronicle.sight
-    passages = chronicle.passages
     presenter = chronicle.presenter
 
-    def lines(markup: str, prose: bool) -> list[Line]:
-        rows = (row.removeprefix("> ") if prose else row for row in markup.strip().splitlines())
+    def lines(markup: list[str]) -> list[Line]:
+        rows = filter(None, "\n".join(markup).splitlines())
         return [Line(list(spans(row, chronicle.name_of)), row.startswith("-# ")) for row in rows]
 
-    told = (passage for passage in passages if passage.blocks)
-    rounds = [(round_title(n), list(group)) for n, group in groupby(told, lambda p: p.round)]
+    rounds = chronicle.rounds(prose_only=prose_only)
     sides = list(dict.fromkeys(c.side for c in sight.fight.combatants))
     cast = [
         (c, sides.index(c.side) % 4, plain(presenter.vitals(c, sight)), _curve(chronicle, c.id))
@@ -47,19 +54,32 @@ def page(chronicle: Chronicle) -> str:
     return PAGES.get_template("chronicle.html").render(
         fight=sight.fight,
         system=sight.system.title,
-        cast=cast,
+        cast=[] if prose_only else cast,
         rounds=rounds,
         health_title=presenter.health_title,
         width=CHART_WIDTH,
         height=CHART_HEIGHT,
-        boards=_boards(chronicle),
+        boards=_boards(rounds),
+        portraits={sheet: _base64(data) for sheet, data in chronicle.voices.portraits.items()},
         lines=lines,
-        byline=byline,
-        date=date,
-        first=passages[0].at,
-        last=passages[-1].at,
-        dice=chronicle.record.dice_count,
+        prose=prose.as_html,
+        emoji_address=prose.EMOJI_ADDRESS,
+        summary_title=summary.title,
+        time=_time,
+        script=Markup(LOCAL_TIMES),
+        script_hash=_base64(hashlib.sha256(LOCAL_TIMES.encode()).digest()),
+        first=chronicle.passages[0].at,
+        last=chronicle.passages[-1].at,
     )
+
+
+def _base64(data: bytes) -> str:
+    return b64encode(data).decode()
+
+
+def _time(moment: float) -> Markup:
+    exact = datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+    return Markup('<time datetime="{}">{}</time>').format(exact, date(moment))
 
 
 def _curve(chronicle: Chronicle, combatant: int) -> str:
@@ -73,10 +93,9 @@ def _curve(chronicle: Chronicle, combatant: int) -> str:
     return f"{path}H{CHART_WIDTH}V{CHART_HEIGHT}Z"
 
 
-def _boards(chronicle: Chronicle) -> dict[int, tuple[str, str]]:
-    """The last board of each round, by entry; in a long fight, of evenly spaced rounds."""
-    drawn = (p for p in chronicle.passages if p.picture and not p.undone)
-    last = list({passage.round: passage for passage in drawn}.values())
-    chosen = last[:: -max(1, ceil(len(last) / MOST_BOARDS))]
-    files = {passage.number: passage.picture.draw() for passage in chosen if passage.picture}
-    return {number: (b64encode(file.data).decode(), file.alt) for number, file in files.items()}
+def _boards(rounds: list[Round]) -> dict[int, tuple[str, str]]:
+    """By round; in a long fight, of evenly spaced rounds."""
+    drawn = [(each.number, each.picture) for each in rounds if each.picture]
+    chosen = drawn[:: max(1, ceil(len(drawn) / MOST_BOARDS))]
+    files = {number: picture.draw() for number, picture in chosen}
+    return {number: (_base64(file.data), file.alt) for number, file in files.items()}

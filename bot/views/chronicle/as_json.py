@@ -57,7 +57,20 @@ def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, object]:
         "comando": passage.command,
         "jogadas": [{"nome": move.name, "opcoes": move.options} for move in passage.moves],
         "desfeita": passage.undone,
-        "texto": plain(passage.markup, chronicle.name_of),
+        "texto": "\n".join(
+            [
+                *(post.speech.text for post in passage.posts),
+                plain(passage.markup, chronicle.name_of),
+            ]
+        ).strip(),
+        "posts": [
+            {
+                "personagem": post.speech.speaker,
+                "texto": post.speech.text,
+                "textos_anteriores": post.earlier,
+            }
+            for post in passage.posts
+        ],
         "lacre": passage.seed,
         "contador": passage.first_die,
         "dados": [{"faces": faces, "valor": value} for faces, value in passage.dice],

@@ -1,15 +1,9 @@
 """History pages and the Markdown export."""
 
-from itertools import groupby
-
-from bot.views.announcement import heading
-from bot.views.card import Card, Link, page_buttons
+from bot.views import summary
+from bot.views.card import Card, Link, Part, Section, page_buttons
 from bot.views.chronicle.passages import Chronicle, Passage
-from bot.views.markup import date, escape, portable, relative
-
-
-def round_title(number: int) -> str:
-    return f"Rodada {number}" if number else "Preparação"
+from bot.views.markup import bold, escape, portable, relative
 
 
 def byline(passage: Passage) -> str:
@@ -23,31 +17,51 @@ def byline(passage: Passage) -> str:
 
 def history_page(chronicle: Chronicle, page: int, pages: int) -> Card:
     record = chronicle.record
-    entries = (
-        f"-# {escape(byline(each))} · {relative(each.at)}\n{each.markup or '🤫 Em segredo.'}"
-        for each in chronicle.passages
-    )
-    rows = page_buttons(Link("combate historico", fight=record.id), page, pages)
     title = f"{record.fight.name} · Histórico, página {page} de {pages}"
-    return Card("\n\n".join(entries), title, rows=rows, private=True)
+    parts: list[Part] = []
+    lines: list[str] = []
+
+    def close_section() -> None:
+        if lines:
+            parts.append(Section("\n".join(lines).strip(), "" if parts else title))
+            lines.clear()
+
+    for passage in chronicle.passages:
+        lines.append(f"\n-# {escape(byline(passage))} · {relative(passage.at)}")
+        for post in passage.posts:
+            close_section()
+            parts.append(post.speech)
+        if passage.markup or not passage.posts:
+            lines.append(passage.markup or "🤫 Em segredo.")
+    close_section()
+    rows = page_buttons(Link("combate historico", fight=record.id), page, pages)
+    return Card(title=title, parts=parts, rows=rows, private=True)
 
 
-def markdown(chronicle: Chronicle) -> str:
+def markdown(chronicle: Chronicle, *, prose_only: bool = False) -> str:
+    from bot.views.chronicle import prose  # its library loads only when it is used
+
+    def lines(markup: list[str]) -> str:
+        return portable("\n".join(markup), chronicle.name_of)
+
     sight = chronicle.sight
-    vitals = chronicle.presenter.vitals
-    parts = [
-        f"# {escape(heading(chronicle.presenter, sight.fight))}",
-        f"Sistema: {sight.system.title}.",
-    ]
-    roster = (
-        f"- **{escape(c.name)}** ({escape(c.side)}): {vitals(c, sight)}"
-        for c in sight.fight.present
-    )
-    parts.append("\n".join(roster))
-    told = (passage for passage in chronicle.passages if passage.blocks)
-    for number, passages in groupby(told, lambda passage: passage.round):
-        parts.append(f"## {round_title(number)}")
-        for passage in passages:
-            parts.append(f"*{escape(byline(passage))} · {date(passage.at)}*")
-            parts += (portable(text, chronicle.name_of) for _, text in passage.blocks)
-    return "\n\n".join(parts) + "\n"
+    rounds = chronicle.rounds(prose_only=prose_only)
+    parts = [f"# {escape(sight.fight.name)}"]
+    for each in rounds:
+        parts.append(f"## {each.title}")
+        for scene in each.scenes:
+            for post in scene.posts:
+                parts += [f"### {escape(post.speech.speaker)}", prose.as_markdown(post.speech.text)]
+            parts.append(lines(scene.results))
+            if scene.summary:
+                parts += [f"### {summary.title(each.number)}", lines(scene.summary)]
+    if not prose_only:
+        vitals = chronicle.presenter.vitals
+        cast = (
+            f"- {bold(c.name)} ({escape(c.side)}): {vitals(c, sight)}" for c in sight.fight.present
+        )
+        parts += ["## Quem lutou", "\n".join(cast), "## Contas"]
+        for each in rounds:
+            if working := [line for scene in each.scenes for line in scene.working]:
+                parts += [f"### {each.title}", lines(working)]
+    return "\n\n".join(filter(None, parts)) + "\n"

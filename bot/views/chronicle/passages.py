@@ -1,15 +1,59 @@
 """A fight's entries as one viewer may read them."""
 
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from bot.storage.fights import Entry, Record
-from bot.views import story
-from bot.views.card import Picture
+from bot.storage.voices import Voices
+from bot.views import summary, telling
+from bot.views.card import Picture, Speech
 from bot.views.presenter import AnyPresenter
 from rules import events
 from rules.fight import AnyFight, Person
 from rules.move import Move
 from rules.secrecy import AnySight, Sight
+
+# About the running of the fight, and no part of its story.
+UPKEEP = (
+    events.Opened,
+    events.Undone,
+    events.RoundBegan,
+    events.RoundHeld,
+    events.RoundEnded,
+    events.Paused,
+    events.Resumed,
+    events.Hurried,
+    events.DeadlineSet,
+    events.NarrationSet,
+    events.NarratorsChanged,
+    events.Reminded,
+    events.TimeGiven,
+    events.Missed,
+    events.Skipped,
+    events.Lapsed,
+    events.Prose,
+    events.Secret,
+)
+
+
+@dataclass(frozen=True)
+class Post:
+    speech: Speech
+    portrait: int | None
+    earlier: list[str]  # its texts before it was corrected
+
+
+@dataclass
+class Scene:
+    """The part of an entry that belongs to one round."""
+
+    round: int
+    at: float
+    posts: list[Post] = field(default_factory=list)
+    results: list[str] = field(default_factory=list)
+    working: list[str] = field(default_factory=list)
+    summary: list[str] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -21,17 +65,31 @@ class Passage:
     author: str
     command: str
     moves: list[Move]  # only for their author and the narrators
-    blocks: list[tuple[bool, str]]  # markup, and whether it is somebody's prose
+    markup: str  # all but the prose, in full
+    scenes: list[Scene]
     seed: int
     first_die: int
     dice: list[tuple[int, int]]
     picture: Picture | None
     health: dict[int, float]  # only of those whose health it changed
+    declared: set[Hashable]
+    withdrawn: set[Hashable]
     undone: bool = False
 
     @property
-    def markup(self) -> str:
-        return "\n".join(text for _, text in self.blocks).strip()
+    def posts(self) -> list[Post]:
+        return [post for scene in self.scenes for post in scene.posts]
+
+
+@dataclass
+class Round:
+    number: int
+    scenes: list[Scene]
+    picture: Picture | None
+
+    @property
+    def title(self) -> str:
+        return f"Rodada {self.number}" if self.number else "Antes do combate"
 
 
 @dataclass
@@ -40,10 +98,11 @@ class Chronicle:
     record: Record
     viewer: Person | None
     narrator: bool
+    voices: Voices = field(default_factory=Voices)
     passages: list[Passage] = field(default_factory=list)
     names: dict[Person, str] = field(default_factory=dict)
     _health: dict[int, float] = field(default_factory=dict)
-    _round: int = 0
+    _round: int | None = None
 
     @property
     def sight(self) -> AnySight:
@@ -57,8 +116,8 @@ class Chronicle:
 
     def add(self, entry: Entry) -> None:
         action = entry.action
-        sight = self._sight_of(entry.fight)
         presenter = self.presenter
+        sight = self._sight_of(entry.fight)
         seen = sight.events(action.events)
         if action.person:
             self.names[action.person] = action.person_name
@@ -66,29 +125,90 @@ class Chronicle:
             if self.passages and (index := undo.entry - self.passages[0].number) >= 0:
                 self.passages[index].undone = True
         health = {c.id: presenter.health(c) for c in sight.fight.combatants}
-        changed = {who: value for who, value in health.items() if self._health.get(who) != value}
-        told = (
-            (isinstance(event, events.Prose), story.describe(presenter, event, sight))
-            for event in seen
-        )
-        # Once the seed is out, a secret roll's dice are anybody's to compute, and to check.
-        dice = action.dice if seen or self.record.fight.closed else []
+        began_in = entry.fight.round if self._round is None else self._round
+        own = self.narrator or (action.person is not None and action.person == self.viewer)
         self.passages.append(
             Passage(
                 number=entry.number,
                 action_id=action.id,
                 at=action.at,
-                round=self._round or entry.fight.round,
+                round=began_in or entry.fight.round,
                 author=action.person_name,
                 command=sight.command(action.command, action.events),
-                moves=action.moves if self.narrator or action.person == self.viewer else [],
-                blocks=[(prose, text) for prose, text in told if text],
+                moves=action.moves if own else [],
+                markup="\n".join(telling.in_full(presenter, seen, sight)).strip(),
+                scenes=self._scenes(entry, seen, sight, began_in),
                 seed=action.seed,
                 first_die=action.first_die,
-                dice=dice,
+                # Once the seed is out, a secret roll's dice are anybody's to compute, and to check.
+                dice=action.dice if seen or self.record.fight.closed else [],
                 picture=presenter.picture(sight.fight) if action.illustrated else None,
-                health=changed,
+                health={
+                    who: value for who, value in health.items() if self._health.get(who) != value
+                },
+                declared={presenter.declares(event, sight.fight) for event in seen} - {None},
+                withdrawn={presenter.withdraws(event, sight.fight) for event in seen} - {None},
             )
         )
         self._health = health
         self._round = entry.fight.round
+
+    def _scenes(
+        self, entry: Entry, seen: Sequence[events.Event], sight: AnySight, began_in: int
+    ) -> list[Scene]:
+        presenter = self.presenter
+        places = [n for n, event in enumerate(entry.action.events) if sight.may_see(event)]
+        scenes = [Scene(began_in, entry.action.at)]
+        for place, event, line in zip(
+            places, seen, telling.in_brief(presenter, seen, sight), strict=True
+        ):
+            scene = scenes[-1]
+            if isinstance(event, events.Prose):
+                scene.posts += self._post(entry, place, event)
+            if isinstance(event, events.RoundBegan):
+                scenes.append(Scene(event.round, entry.action.at))
+            elif isinstance(event, events.RoundEnded):
+                scene.summary = summary.lines(presenter, event, sight)
+                scenes.append(Scene(event.round, entry.action.at))
+            elif isinstance(event, (events.Prose, events.SecretRoll)):
+                scene.working += telling.in_full(presenter, [event], sight)
+            elif not isinstance(event, (*UPKEEP, *presenter.preliminaries)):
+                full = telling.in_full(presenter, [event], sight)
+                scene.results += [line] if line else []
+                if [text.strip() for text in full] != [line] and not isinstance(
+                    event, events.Closed
+                ):
+                    scene.working += full
+        return scenes
+
+    def _post(self, entry: Entry, place: int, prose: events.Prose) -> list[Post]:
+        later = self.voices.corrections.get((entry.number, place), [])
+        speech = telling.speech(prose, corrected=later)
+        earlier = [telling.speech(prose).text, *later[:-1]] if later else []
+        return [Post(speech, prose.portrait, earlier)] if speech.text else []
+
+    def _standing(self) -> list[Passage]:
+        """Without what was undone, or declared only to be taken back."""
+        kept = []
+        withdrawn: set[Hashable] = set()
+        for passage in reversed(self.passages):
+            if passage.undone:
+                continue
+            cancelled = passage.declared and passage.declared <= withdrawn
+            if not cancelled or any(scene.results for scene in passage.scenes):
+                kept.append(passage)
+            withdrawn = (withdrawn - passage.declared) | passage.withdrawn
+        return kept[::-1]
+
+    def rounds(self, *, prose_only: bool) -> list[Round]:
+        passages = self._standing()
+        boards = {p.scenes[-1].round: p.picture for p in reversed(passages) if p.picture}
+        scenes = [scene for passage in passages for scene in passage.scenes]
+        if prose_only:
+            boards = {}
+            scenes = [Scene(scene.round, scene.at, scene.posts) for scene in scenes]
+        told = (s for s in scenes if s.posts or s.results or s.working or s.summary)
+        return [
+            Round(number, list(group), boards.get(number) if number else None)
+            for number, group in groupby(told, lambda scene: scene.round)
+        ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.storage.sheets import StoredSheet
 from bot.views.presenter import ALL_MINE
 from rules.fight import C, Fight, Person
-from rules.names import ID_REFERENCE, find_many, find_one, fold, listing
+from rules.names import ID_REFERENCE, N, find_many, find_one, fold, listing
 from rules.refusal import Refusal
 from rules.systems import TITLES
 
@@ -15,12 +15,30 @@ EVERYONE = (ALL_MINE, "todos", "todas")
 WhyNot = Callable[[C], str | None]
 
 
+class SeveralCouldAct(Refusal):
+    def __init__(self, names: list[str]) -> None:
+        self.question = f"Quem faz isso: {listing(names, 'ou')}?"
+        self.example = names[0]
+        super().__init__(f"{self.question} Ponha o nome, ou “todos”, na opção “como” do comando.")
+
+
+def controlled(fight: Fight[C], person: Person | None) -> list[C]:
+    """A person's own characters and, for a narrator, the NPCs."""
+    narrates = person in fight.narrators
+    return [c for c in fight.present if c.owner == person or (narrates and c.npc)]
+
+
 def combatants(fight: Fight[C], typed: str) -> list[C]:
-    if reference := ID_REFERENCE.fullmatch(typed.strip()):
-        if found := [c for c in fight.present if c.id == int(reference[1])]:
-            return found
+    """By name or, from a control, by id: `#3`, `#3, #5`."""
+    parts = typed.split(",")
+    references = [ID_REFERENCE.fullmatch(part.strip()) for part in parts]
+    by_id = {c.id: c for c in fight.present}
+    ids = [int(reference[1]) for reference in references if reference]
+    if not by_id.keys() >= set(ids):
         raise Refusal("Esse combatente já não está no combate. Veja /combate status.")
-    return find_many(typed, fight.present, "combatente")
+    names = ",".join(part for part, found in zip(parts, references, strict=True) if not found)
+    named = find_many(names, fight.present, "combatente") if names or not ids else []
+    return [by_id[each] for each in dict.fromkeys([*(c.id for c in named), *ids])]
 
 
 def targets(fight: Fight[C], typed: str) -> list[C]:
@@ -48,16 +66,15 @@ def acting(
 ) -> list[C]:
     """Whom a command is for. A group leaves out those who cannot; a name does not."""
     narrates = person in fight.narrators
-    own = [c for c in fight.present if c.owner == person or (narrates and c.npc)]
+    own = controlled(fight, person)
     if como is None or _means_everyone(fight, como):
         if not own and narrates:
-            raise Refusal("Você narra, mas não tem NPCs aqui. Para agir por alguém, use como.")
+            raise Refusal("Você narra, mas não tem NPCs aqui. Para agir por alguém, diga quem.")
         if not own:
             raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
         able = _able(own, why_not)
         if como is None and len(able) > 1:
-            names = listing((c.name for c in able), "ou")
-            raise Refusal(f"Diga em como quem age: {names}. Para todos, como:todos.")
+            raise SeveralCouldAct([c.name for c in able])
         return able
     named = combatants(fight, como)
     group = len(named) > 1 and "*" in como
@@ -76,7 +93,9 @@ def actor(
 ) -> C:
     first, *others = acting(fight, person, como, why_not)
     if others:
-        raise Refusal("Esse comando vale para um combatente de cada vez. Diga qual em como.")
+        raise Refusal(
+            "Esse comando vale para um combatente de cada vez. Diga qual, na opção “como”."
+        )
     return first
 
 
@@ -102,6 +121,13 @@ def labelled(owned: Sequence[StoredSheet]) -> list[_Labelled]:
         _Labelled(f"{s.name} ({TITLES[s.system]})" if uses[fold(s.name)] > 1 else s.name, s)
         for s in owned
     ]
+
+
+def numbered(typed: str, items: Sequence[N], what: str) -> N:
+    """A power or a weapon: by its name or, from a control, by its place on the sheet."""
+    if (reference := ID_REFERENCE.fullmatch(typed)) and int(reference[1]) < len(items):
+        return items[int(reference[1])]
+    return find_one(typed, items, what)
 
 
 def sheet(

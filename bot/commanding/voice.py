@@ -1,0 +1,39 @@
+"""In whose name some prose goes out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.commanding import lookup
+from bot.commanding.request import Caller
+from rules.events import ROLL_MARK, Prose
+from rules.fight import AnyFight, Combatant
+from rules.names import listing
+from rules.refusal import Refusal
+from rules.system import AnyPlay
+
+
+def speakers(fight: AnyFight, caller: Caller, como: str | None) -> list[Combatant]:
+    """Those named, else the caller's only character. A narrator speaks as the narrator."""
+    if como:
+        return lookup.acting(fight, caller.id, como, lambda _: None)
+    own = [c for c in fight.present if c.owner == caller.id and not c.npc]
+    return own if len(own) == 1 and caller.id not in fight.narrators else []
+
+
+def in_voice(caller: Caller, speaking: Sequence[Combatant], text: str) -> Prose:
+    sheets = {c.sheet_id or c.model for c in speaking}
+    return Prose(
+        speaker=listing(dict.fromkeys(c.name for c in speaking), most=2) or caller.name,
+        text=text,
+        author=caller.id,
+        portrait=sheets.pop() if len(sheets) == 1 else None,
+    )
+
+
+def narrate(play: AnyPlay, caller: Caller, text: str, como: str | None = None) -> None:
+    """A single command's prose. Whether the caller may act for `como` is the command's to say."""
+    if text := text.replace(ROLL_MARK, "").strip():
+        speaking = []
+        with suppress(Refusal):
+            speaking = speakers(play.fight, caller, como)
+        play.emit(in_voice(caller, speaking, text))

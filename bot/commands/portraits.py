@@ -1,0 +1,55 @@
+"""/ficha retrato."""
+
+import asyncio
+from typing import Annotated
+
+from bot.commanding import lookup
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.request import Upload
+from bot.commands.suggestions import SheetName
+from bot.storage import portraits, sheets
+from bot.views.card import Card, Speech
+from rules.refusal import Refusal
+
+MAX_MEGABYTES = 20
+commands = Commands()
+
+
+@commands.command("ficha retrato", "Põe, mostra ou tira o retrato que aparece nos posts")
+async def set_portrait(
+    context: Context,
+    arquivo: Annotated[
+        Upload | None, Option(f"JPEG, PNG ou WebP, de até {MAX_MEGABYTES} MB")
+    ] = None,
+    nome: SheetName = None,
+    remover: Annotated[bool, Option("Tirar o retrato?")] = False,
+) -> Card:
+    if arquivo and remover:
+        raise Refusal("Envie um arquivo ou marque “remover”, mas não os dois.")
+    lookup.sheet(await context.own_sheets(), nome)  # before the slow part
+    picture = await _shrunk(context, arquivo) if arquivo else None
+    async with context.changing_server() as tx:
+        stored = lookup.sheet(
+            await sheets.owned(tx, context.request.guild_id, context.caller.id), nome
+        )
+        if picture:
+            await portraits.save(tx, stored.id, picture)
+        elif remover:
+            await portraits.remove(tx, [stored.id])
+        picture = (await portraits.of_sheets(tx, [stored.id])).get(stored.id)
+    if picture is None:
+        text = "Está sem retrato. Para pôr um, envie a imagem na opção “arquivo”."
+    else:
+        text = "Este retrato vai nos posts e na crônica, também nos combates já abertos."
+    return Card(parts=[Speech(stored.name, text, picture)], private=True)
+
+
+async def _shrunk(context: Context, upload: Upload) -> bytes:
+    from bot.sheets.portrait import shrink  # Pillow loads only where it is used
+
+    if upload.size > MAX_MEGABYTES << 20:
+        raise Refusal(f"A imagem passa do limite de {MAX_MEGABYTES} MB. Envie uma menor.")
+    with context.slots.take("imagem", context.caller.id):
+        return await asyncio.to_thread(shrink, await upload.read())

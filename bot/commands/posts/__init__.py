@@ -1,0 +1,1 @@
+"""A turn as one post: publishing it, its draft, and correcting it afterwards."""

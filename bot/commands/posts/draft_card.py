@@ -1,0 +1,237 @@
+"""A draft brought up to date with its fight, and the private card that shows it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from math import ceil
+
+from bot.commanding import lookup
+from bot.commanding.game import Game
+from bot.commanding.posting import AnyDrafting, Drafting, Pick, Question
+from bot.commands.posts.checking import Checked, read
+from bot.inputs.brackets import MAX_ACTIONS
+from bot.inputs.option_line import write_line
+from bot.storage.documents import Draft
+from bot.storage.fights import Record
+from bot.views.announcement import heading
+from bot.views.card import MAX_CHOICES, Button, Card, Choice, Link, Menu, Part, Row, Section, Speech
+from bot.views.markup import bold, count, escape
+from rules.fight import Combatant, Person
+from rules.move import Move
+from rules.names import shorten
+from rules.refusal import Refusal
+from rules.secrecy import Sight
+from rules.system import Play, no_dice
+
+MOST_LISTED = 12
+PAGE = MAX_CHOICES - 1
+
+
+@dataclass
+class Desk:
+    """It works on the fight as the author may know it, and has no dice."""
+
+    game: Game
+    record: Record
+    person: Person
+    draft: Draft
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.posting = self.game.posting
+        self.sight = Sight.of(self.game.system, self.record.fight, self.person)
+        self.play = Play(self.game.system, self.sight.fight, no_dice, actor=self.person)
+        self.own: list[Combatant] = [
+            c for c in lookup.controlled(self.sight.fight, self.person) if c.standing
+        ]
+        if self.draft.fight_id != self.record.id:
+            before = self.draft
+            self.draft = Draft(
+                prose=before.prose,
+                refused=before.refused,
+                version=before.version,
+                fight_id=self.record.id,
+            )
+        self._bring_up_to_date()
+
+    def _bring_up_to_date(self) -> None:
+        draft = self.draft
+        if not draft.touched:
+            draft.moves = draft.repeated = self._in_slots(draft.last)
+        if self._prose_has_actions():
+            draft.moves = [move for move in draft.moves if move not in draft.repeated]
+        self._drop_what_is_illegal()
+
+    def _prose_has_actions(self) -> bool:
+        try:
+            return bool(read(self.posting, self.sight.fight, self.person, self.draft.prose).actions)
+        except Refusal:
+            return True
+
+    def _in_slots(self, moves: Sequence[Move]) -> list[Move]:
+        return sorted(moves, key=lambda move: self.posting.slots[move.name])
+
+    def _drop_what_is_illegal(self) -> None:
+        draft = self.draft
+        self.checked = Checked(self.posting, self.play)
+        legal: list[Move] = []
+        for move in draft.moves[:MAX_ACTIONS]:
+            try:
+                if self.checked.add(move):
+                    legal.append(move)
+            except Refusal as cause:
+                if move not in draft.repeated:
+                    self.notes.append(f"Uma ação saiu do rascunho. {cause}")
+                self.checked = Checked(self.posting, self.play)
+                for each in legal:
+                    self.checked.add(each)
+        draft.moves = legal
+        draft.repeated = [move for move in legal if move in draft.repeated]
+
+    def _actor(self) -> Combatant:
+        """The one that was picked, else the next that is awaited and has not been seen to."""
+        draft = self.draft
+        main = (m for m in draft.moves if self.posting.slots[m.name] == self.posting.main_slot)
+        seen_to = {move.options["como"] for move in main if move not in draft.repeated}
+        awaited = {demand.combatant for demand in self.sight.demands}
+        return min(
+            self.own,
+            key=lambda c: (c.id != draft.actor, f"#{c.id}" in seen_to, c.id not in awaited),
+        )
+
+    def _drafting(self) -> AnyDrafting:
+        draft = self.draft
+        return Drafting(self.play, self.sight, self.own, self._actor(), draft.moves, draft.repeated)
+
+    def pick(self, move: Move) -> None:
+        """It takes the place of whatever of its kind was only being repeated."""
+        draft = self.draft
+        if not self.own:
+            return
+        slots = self.posting.slots
+        who = move.options.get("como")
+        draft.moves = [
+            each
+            for each in draft.moves
+            if each not in draft.repeated
+            or slots[each.name] != slots.get(move.name)
+            or who not in ("todos", each.options["como"])
+        ]
+        draft.repeated = [each for each in draft.repeated if each in draft.moves]
+        self.set_moves(self.posting.with_pick(self._drafting(), move))
+
+    def set_moves(self, moves: Sequence[Move]) -> None:
+        self.draft.moves = self._in_slots(moves)
+        self.draft.touched = True
+        self._drop_what_is_illegal()
+
+    def _link(self, command: str, **options: str) -> Link:
+        return Link(f"rascunho {command}", options, self.record.id)
+
+    def card(self, turned: tuple[int, int] = (0, 0)) -> Card:
+        """`turned` is the menu that shows a later page, and that page."""
+        draft = self.draft
+        questions = self._questions()
+        lines = [*self._situation(), "", *self._listing()]
+        lines += (f"\n❗ {escape(note)}" for note in dict.fromkeys(self.notes[:3]))
+        title = f"Rascunho · {heading(self.game.presenter, self.sight.fight)}"
+        parts: list[Part] = [Section("\n".join(lines).strip(), title, "notice")]
+        if draft.prose:
+            parts.append(Speech("Seu texto", draft.prose))
+        buttons = [
+            Button("Escrever", Link("rascunho escrever")),
+            Button("Publicar", self._link("publicar", versao=str(draft.version)), "good"),
+        ]
+        if draft.moves:
+            buttons.append(Button("Tirar a última", self._link("tirar")))
+        if draft.moves[1:]:
+            buttons.append(Button("Tirar todas", self._link("tirar", todas="1")))
+        if self.own:
+            buttons.append(Button("Posturas", self._link("posturas")))
+        return Card(
+            title=title,
+            parts=parts,
+            rows=[
+                *self._actor_menu("escolher", turned),
+                *self._menus("escolher", questions, turned),
+                buttons,
+            ],
+            picture=self.game.presenter.picture(self.sight.fight),
+            private=True,
+        )
+
+    def postures_card(self, turned: tuple[int, int] = (0, 0)) -> Card:
+        posture = self.game.presenter.posture
+        lines = [f"{bold(c.name)}: {posture(c)}." for c in self.own[:MOST_LISTED]]
+        lines.append("-# São secretas, e valem a partir de agora, sem publicar.")
+        questions = self.posting.postures(self._drafting()) if self.own else []
+        back = [Button("Voltar ao rascunho", self._link("voltar"), "notice")]
+        rows = [
+            *self._actor_menu("posturas", turned),
+            *self._menus("posturas", questions, turned),
+            back,
+        ]
+        return Card("\n".join(lines), "Posturas", rows=rows, tone="notice", private=True)
+
+    def _questions(self) -> list[Question]:
+        try:
+            return self.posting.questions(self._drafting()) if self.own else []
+        except Refusal as cause:
+            self.notes.append(f"{cause} Por enquanto, dá para publicar só texto.")
+            return []
+
+    def _situation(self) -> list[str]:
+        if not self.own:
+            return []
+        drafting = self._drafting()
+        vitals = self.game.presenter.vitals(drafting.actor, self.sight)
+        return [f"{bold(drafting.actor.name)} · {vitals}", *self.posting.threats(drafting)]
+
+    def _listing(self) -> list[str]:
+        try:
+            reading = read(self.posting, self.sight.fight, self.person, self.draft.prose)
+            self.checked.add_brackets(reading, None)
+        except Refusal as cause:
+            self.notes.append(f"No seu texto, {cause}")
+        lines = []
+        for number, (_, planned) in enumerate(self.checked.parts[:MOST_LISTED], 1):
+            whose = f"{bold(shorten(planned.actor.name, 30))}: " if self.own[1:] else ""
+            lines.append(f"`{number}` {whose}{escape(shorten(planned.label, 90))}")
+        if (more := len(self.checked.parts) - MOST_LISTED) > 0:
+            lines.append(f"… e mais {count(more, 'ação', 'ações')}.")
+        if not lines:
+            return ["Escolha as ações nos menus, escreva a cena e publique."]
+        if self.draft.repeated:
+            lines.append("-# Repete o seu último post. Para mudar, é só escolher de novo.")
+        return ["**Vai no post**", *lines]
+
+    def _actor_menu(self, command: str, turned: tuple[int, int]) -> list[Row]:
+        if not self.own[1:]:
+            return []
+        picks = [Pick(c.name, Move("quem", {"id": c.id})) for c in self.own]
+        question = Question(f"Agindo com {shorten(self._actor().name, 60)} (trocar…)", picks)
+        return [self._menu(command, 0, question, turned)]
+
+    def _menus(self, command: str, questions: list[Question], turned: tuple[int, int]) -> list[Row]:
+        return [
+            self._menu(command, number, question, turned)
+            for number, question in enumerate(questions, 1)
+            if question.picks
+        ]
+
+    def _menu(self, command: str, number: int, question: Question, turned: tuple[int, int]) -> Menu:
+        picks = list(question.picks)
+        title = question.title
+        if len(picks) > MAX_CHOICES:
+            pages = ceil(len(picks) / PAGE)
+            page = turned[1] % pages if turned[0] == number else 0
+            onward = Move("pagina", {"menu": number, "numero": page + 1})
+            label = "Mais opções ▸" if page + 1 < pages else "◂ Voltar às primeiras opções"
+            picks = [*picks[page * PAGE : (page + 1) * PAGE], Pick(label, onward)]
+            title += f" ({page + 1} de {pages})"
+        choices = [
+            Choice.of(
+                pick.label, f"{pick.move.name} {write_line(pick.move.options)}", hint=pick.hint()
+            )
+            for pick in picks
+        ]
+        return Menu(title, self._link(command, jogada=""), choices)

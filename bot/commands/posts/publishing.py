@@ -1,0 +1,164 @@
+"""The three ways to post. All of them end in `publish`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Annotated
+
+from bot.commanding import lookup
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.options import Option
+from bot.commanding.request import Said
+from bot.commanding.voice import in_voice, speakers
+from bot.commanding.write_path import Writer
+from bot.commands.posts import correcting
+from bot.commands.posts.checking import Checked, read
+from bot.commands.suggestions import As
+from bot.inputs.brackets import has_action
+from bot.storage import drafts
+from bot.storage.database import Unavailable
+from bot.storage.documents import Draft
+from bot.views.card import MAX_FORM_TEXT, MAX_ID, Card, Form, Link
+from rules import rounds
+from rules.move import Move
+from rules.names import fold, size
+from rules.refusal import Refusal
+from rules.system import AnyPlay
+
+ALREADY_PLAYED = "Essa mensagem já foi jogada. Cada uma conta uma vez só."
+commands = Commands()
+
+
+class KeptInDraft(Refusal):
+    """A refused post whose text can be taken up again from the draft."""
+
+
+@commands.command("post", "Seu turno inteiro: a cena, com as ações entre colchetes")
+async def post(
+    context: Context,
+    texto: Annotated[
+        str | None, Option("Ergo o escudo. [defesa] [ataque Ogro] Em branco, abre um formulário")
+    ] = None,
+    como: As = None,
+) -> Card:
+    if context.request.said:
+        return await _from_message(context, context.request.said, texto or "")
+    if texto is None:
+        return await _form(context, como)
+    from_form = context.request.link is not None
+    try:
+        async with context.writing() as writer:
+            draft = await drafts.load(writer.tx, *context.draft_key)
+            if from_form or draft.refused:
+                draft.prose = ""
+            return await publish(context, writer, draft, texto, como)
+    except Refusal as cause:
+        if await _keep(context, texto, from_form=from_form):
+            raise KeptInDraft(str(cause)) from None
+        raise
+
+
+async def _form(context: Context, como: str | None) -> Card:
+    record = await context.fight()
+    speakers(record.fight, context.caller, como)  # so that nobody writes in vain
+    async with context.database.transaction() as tx:
+        draft = await drafts.load(tx, *context.draft_key)
+    link = Link("post", {"texto": "", "como": como} if como else {"texto": ""}, record.id)
+    if size(link.code) > MAX_ID:
+        raise Refusal("Esse nome não cabe no formulário. Use só o começo dele, ou os colchetes.")
+    return Card(form=writing_form(draft, link, required=True), private=True)
+
+
+def writing_form(draft: Draft, link: Link, *, required: bool) -> Form:
+    if size(draft.prose) > MAX_FORM_TEXT:
+        raise Refusal(
+            f"O texto do rascunho passa dos {MAX_FORM_TEXT} caracteres que cabem no formulário. "
+            "Publique-o como está, em Minha vez."
+        )
+    return Form("Seu post", "A cena, com as ações entre [colchetes]", link, draft.prose, required)
+
+
+async def _keep(context: Context, text: str, *, from_form: bool) -> bool:
+    """It never takes the place of other writing; the refusal brings the text back regardless."""
+    with suppress(Unavailable):
+        async with context.journal.writing(context.request.channel_id) as tx:
+            draft = await drafts.load(tx, *context.draft_key)
+            free = from_form or draft.refused or not draft.prose
+            if free and text.strip() and size(text) <= MAX_FORM_TEXT:
+                kept = replace(draft, prose=text, refused=not from_form, version=draft.version + 1)
+                await drafts.save(tx, *context.draft_key, kept)
+                return True
+    return False
+
+
+async def _from_message(context: Context, said: Said, text: str) -> Card:
+    """An empty card is no answer: a message that only mentions the bot is none of its business."""
+    if said.author not in (None, context.caller.id):
+        raise Refusal("Essa mensagem é de outra pessoa. Só quem a escreveu pode jogá-la.")
+    if await correcting.follow_edit(context, text):
+        if said.asked:
+            raise Refusal(ALREADY_PLAYED)
+        return Card()
+    if not (said.asked or await _has_brackets(context, text)):
+        return Card()
+    async with context.writing() as writer:
+        # A proxied message goes out under its character's name.
+        own = lookup.controlled(writer.record.fight, context.caller.id)
+        proxied = (f"#{c.id}" for c in own if not said.author and fold(c.name) == fold(said.name))
+        draft = await drafts.load(writer.tx, *context.draft_key)
+        return await publish(context, writer, draft, text, next(proxied, None))
+
+
+async def _has_brackets(context: Context, text: str) -> bool:
+    record = await context.find_fight()
+    if record is None or record.fight.closed:
+        return any(has_action(text, game.posting.verbs) for game in context.registry.games.values())
+    return bool(read(context.game(record).posting, record.fight, context.caller.id, text).brackets)
+
+
+async def publish(
+    context: Context,
+    writer: Writer,
+    draft: Draft,
+    text: str,
+    como: str | None = None,
+    picked: Sequence[Move] = (),
+) -> Card:
+    caller = context.caller
+    fight = writer.record.fight
+    posting = context.game(writer.record).posting
+    if caller.id not in fight.narrators and not lookup.controlled(fight, caller.id):
+        raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
+    reading = read(posting, fight, caller.id, text)
+    if not (picked or reading.text.strip()):
+        raise Refusal("O post está vazio. Escreva algo ou escolha uma ação.")
+    made: list[Move] = []
+
+    def step(play: AnyPlay) -> None:
+        checked = Checked(posting, play)
+        for move in picked:
+            checked.add(move)
+        checked.add_brackets(reading, como)
+        made.extend(move for move, _ in checked.parts)
+        actors = [planned.actor for _, planned in checked.parts]
+        speaking = speakers(play.fight, caller, como) if como or not actors else actors
+        prose = in_voice(caller, speaking, reading.prose(checked.secret))
+        in_channel = context.request.said is not None
+        checked.plan.perform(play, replace(prose, rolls=reading.rolls, in_channel=in_channel))
+        if all(combatant.npc for combatant in speaking):
+            rounds.release(play)
+
+    moves = [Move("post", {"texto": text}), *picked, *(move for _, move in reading.actions)]
+    writer.author = writer.author._replace(command="post", moves=moves)
+    card = await writer.apply(step)
+    last = made or (draft.last if draft.fight_id == writer.record.id else [])
+    following = Draft(
+        prose=draft.prose,
+        refused=draft.refused and bool(draft.prose),
+        fight_id=writer.record.id,
+        last=last,
+        version=draft.version + 1,
+    )
+    await drafts.save(writer.tx, *context.draft_key, following)
+    return card

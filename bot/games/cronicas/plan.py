@@ -1,0 +1,114 @@
+"""A Crônicas post's moves, each a part of some piece's order for the round."""
+
+from bot.commanding import lookup
+from bot.commanding.posting import Plan, Planned, text_of
+from bot.games.cronicas.options import virtue_named, weapon_named
+from rules.cronicas import targets
+from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.posting import Post
+from rules.cronicas.state import CronicasFight, Option, Piece, RoundOrder
+from rules.events import Prose
+from rules.move import Move
+from rules.names import listing
+from rules.refusal import Refusal
+
+ON_WIN: dict[Option, str] = {
+    "ferir": "ferir de novo",
+    "mover": "dar o melhor passo",
+    "fugir": "fugir",
+    "nada": "não fazer nada",
+}
+TOLD_IN_ALVOS = ("ataque", "esquiva", "escudo", "defesa", "passar")
+
+
+class CronicasPlan(Plan[CronicasFight]):
+    def __init__(self, play: CronicasPlay) -> None:
+        self.post = Post(play)
+        self.fight = self.post.fight
+
+    def perform(self, play: CronicasPlay, prose: Prose) -> None:
+        self.post.perform(play, prose)
+
+    def add(self, move: Move) -> list[Planned]:
+        self.post.next_action()
+        pieces = lookup.acting(
+            self.fight,
+            self.post.trial.actor,
+            text_of(move, "como"),
+            lambda piece: lookup.why_not_standing(piece) or self._why_not(piece, move),
+        )
+        planned = []
+        for piece in pieces:
+            late = len(self.post.late)
+            label = self._add_part(piece, move)
+            if len(self.post.late) > late:
+                label += " (essa fase já passou)"
+            if label:
+                planned.append(Planned(piece, label, move.name not in TOLD_IN_ALVOS))
+        return planned
+
+    def _why_not(self, piece: Piece, move: Move) -> str | None:
+        """A group's attack is made by those of it that reach."""
+        if move.name != "ataque" or self.fight.phase != "alvos":
+            return None
+        order = RoundOrder(
+            self._target(piece, move).id, weapon=weapon_named(piece, text_of(move, "arma"))
+        )
+        return targets.why_not_aim(self.fight, piece, order)
+
+    def _target(self, piece: Piece, move: Move) -> Piece:
+        if typed := text_of(move, "alvo"):
+            return lookup.combatant(self.fight, typed)
+        foes = targets.legal_targets(self.fight, piece) or self.fight.opponents(piece)
+        if len(foes) != 1:
+            raise Refusal(f"Diga quem é o Alvo: {listing((foe.name for foe in foes), 'ou')}.")
+        return foes[0]
+
+    def _add_part(self, piece: Piece, move: Move) -> str:
+        """Returns the part in words."""
+        post = self.post
+        square = self.fight.size.read(typed) if (typed := text_of(move, "casa")) else None
+        match move.name:
+            case "ataque":
+                target = self._target(piece, move)
+                weapon = weapon_named(piece, text_of(move, "arma"))
+                post.aim(piece, target, weapon)
+                using = "" if weapon is None else f" com {piece.sheet.weapons[weapon].name}"
+                return f"Atacar {target.name}{using}"
+            case "esquiva" | "escudo" as guard:
+                post.defend(piece, guard)
+                return f"Só se defender, com {guard.title()}"
+            case "defesa":
+                post.defend(piece, None)
+                return "Só se defender"
+            case "passar":
+                return "Passar" if post.pass_round(piece) else ""
+            case "ela":
+                post.spend_ela(piece)
+                return "Gastar um Elã"
+            case "virtude":
+                virtue = virtue_named(piece, text_of(move, "virtude")) or ""
+                ally = (
+                    lookup.combatant(self.fight, typed)
+                    if (typed := text_of(move, "alvo"))
+                    else None
+                )
+                post.use_virtue(piece, virtue, ally)
+                return f"Usar {virtue} em {ally.name}" if ally else f"Usar {virtue}"
+            case "se_vencer":
+                option = next(each for each in ON_WIN if each == move.options["opcao"])
+                post.on_win(piece, option, square)
+                return f"Se vencer, {f'mover para {square}' if square else ON_WIN[option]}"
+            case "mover":
+                post.walk(piece, square)
+                return f"Andar até {square}"
+            case "aproximar":
+                post.walk(piece, None, approaches=True)
+                return "Aproximar-se do oponente mais perto"
+            case "ficar":
+                post.walk(piece, None)
+                return "Ficar onde está"
+            case "sem_interceptar":
+                post.let_pass(piece)
+                return "Não interceptar ninguém"
+        raise Refusal("Ainda não sei registrar uma rendição. Peça a quem narra: /combate remover.")

@@ -1,0 +1,122 @@
+"""A short line for each result. The sums stay behind Contas."""
+
+from collections.abc import Sequence
+
+from bot.games.forum.story import REACTED, boost_words
+from bot.games.forum.words import KINDS
+from bot.views.markup import bold, escape
+from rules.events import Event, RoundEnded
+from rules.forum import events as e
+from rules.forum.state import Boost, ForumFight
+from rules.names import listing
+
+HITS = {
+    "critical": "💥 {} {}acerta um crítico em {}",
+    "full": "🎯 {} {}acerta {}",
+    "partial": "🎯 {} {}acerta de raspão {}",
+    "tie": "🎯 {} {}acerta por pouco {}",
+}
+MISSES = {
+    "defesa": "🛡️ {target} defende o {blow} de {attackers}",
+    "esquiva": "💨 {target} esquiva do {blow} de {attackers}",
+    "aceitar": "🛡️ O {blow} de {attackers} não fere {target}",
+}
+
+
+def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
+    def name(fighter: int) -> str:
+        return bold(fight[fighter].name)
+
+    settled = {event.clash for event in events if isinstance(event, e.Resolved)}
+    acted = {event.fighter for event in events if isinstance(event, e.Attacked | e.PowerUsed)}
+    lines = {}
+    for place, event in enumerate(events):
+        match event:
+            case e.InitiativeRolled(totals):
+                order = ", ".join(name(total.fighter) for total in totals)
+                lines[place] = f"Ordem de iniciativa: {order}."
+            case e.Attacked():
+                plain = not (_typed(event.boost) or event.kind_typed)
+                lines[place] = "" if event.clash in settled and plain else _attack(event, fight)
+            case e.Reacted(who, boost, clash, reaction, why):
+                told = boost != Boost() or (clash not in settled and why == "chose")
+                lines[place] = (
+                    f"{REACTED[reaction].format(name(who))}{boost_words(boost)}." if told else ""
+                )
+            case e.Resolved():
+                lines |= _results(events, place, event, fight)
+            case e.PostEnded(who, spent):
+                lines[place] = "" if spent or who in acted else f"✅ {name(who)} encerra o post."
+            case e.PostedAhead() if any(isinstance(later, RoundEnded) for later in events[place:]):
+                lines[place] = ""
+    return lines
+
+
+def _typed(boost: Boost) -> bool:
+    return boost != Boost(boost.power)
+
+
+def _attack(event: e.Attacked, fight: ForumFight) -> str:
+    targets = listing(bold(fight[each].name) for each in event.targets)
+    line = f"🗡️ {bold(fight[event.fighter].name)} ataca {targets}"
+    if event.kind != "fisico":
+        line += f" (ataque {KINDS[event.kind]}{', tipo declarado' if event.kind_typed else ''})"
+    line += boost_words(event.boost)
+    if event.invited:
+        line += f", e chama {listing(bold(fight[each].name) for each in event.invited)}"
+    return f"{line}."
+
+
+def _results(
+    events: Sequence[Event], place: int, event: e.Resolved, fight: ForumFight
+) -> dict[int, str]:
+    """Each verdict's line takes in the change of PV that follows it."""
+    changes = (
+        (later, each)
+        for later in range(place, len(events))
+        if isinstance(each := events[later], e.PvChanged)
+    )
+    taken_in = {}
+    lines = []
+    for verdict in event.verdicts:
+        if verdict.damage:
+            later, change = next(changes)
+            taken_in[later] = ""
+            lines.append(f"{_hit(event, verdict, fight)}: {_loss(verdict.damage, change, fight)}")
+        else:
+            lines.append(_miss(event, verdict, fight))
+    return {place: "\n".join(lines), **taken_in}
+
+
+def _attackers(event: e.Resolved, fight: ForumFight) -> str:
+    opener = bold(fight[event.opener].name)
+    allies = [
+        bold(fight[each.fighter].name) for each in event.strikes if each.fighter != event.opener
+    ]
+    return f"{opener} (com {listing(allies)})" if allies else opener
+
+
+def _hit(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
+    target = bold(fight[verdict.target].name)
+    if verdict.victim != verdict.target:
+        return HITS[verdict.grade].format(target, "revida e ", bold(fight[event.opener].name))
+    how = "contra-ataca e " if event.counter else ""
+    line = HITS[verdict.grade].format(_attackers(event, fight), how, target)
+    return f"{line} com {escape(listing(event.powers))}" if event.powers else line
+
+
+def _miss(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
+    line = MISSES.get(verdict.reaction, MISSES["aceitar"]).format(
+        target=bold(fight[verdict.target].name),
+        attackers=_attackers(event, fight),
+        blow="contra-ataque" if event.counter else "ataque",
+    )
+    return f"{line} e ganha um contra-ataque." if verdict.grade == "counter" else f"{line}."
+
+
+def _loss(damage: int, change: e.PvChanged, fight: ForumFight) -> str:
+    if change.after is not None and change.amount is not None:
+        loss = f"{change.after - change.amount} → **{change.after}** PV."
+    else:
+        loss = f"**{damage}** de dano."
+    return f"{loss}\n☠️ {bold(fight[change.fighter].name)} cai!" if change.fell else loss

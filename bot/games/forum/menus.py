@@ -1,0 +1,339 @@
+"""The menus of a Fórum draft: only what is legal after the moves that it already has."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import cycle
+
+from bot.commanding import lookup
+from bot.commanding.posting import Drafting, Pick, Question, by, text_of
+from bot.commands.posts.tactics import posture_picks, tactic_picks
+from bot.games.forum import hints
+from bot.games.forum.options import boost as boost_of
+from bot.games.forum.plan import ForumPlan
+from bot.games.forum.words import KINDS, ORDERS, REACTIONS
+from bot.views.card import MAX_CHOICES
+from bot.views.markup import bold, count, escape
+from bot.views.story import effect_text
+from rules.forum import moves
+from rules.forum.judging import TEST_OF
+from rules.forum.posting import Post
+from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Power
+from rules.move import Move
+from rules.names import listing, shorten
+from rules.refusal import Refusal
+
+ForumDrafting = Drafting[ForumFight, Fighter]
+ANSWER, COUNTER, DEED = range(3)
+SLOTS = {
+    **dict.fromkeys([*REACTIONS, "juntar", "recusar"], ANSWER),
+    "contra-ataque": COUNTER,
+    **dict.fromkeys(["ataque", "usar", "passar"], DEED),
+}
+MOST_THREATS = 4
+
+
+def _short(fighter: Fighter | Power) -> str:
+    return shorten(fighter.name, 30)
+
+
+def _facing(fight: ForumFight, fighter: Fighter) -> list[Clash]:
+    return [clash for clash in fight.clashes if fighter.id in clash.asking]
+
+
+def _powers(fighter: Fighter, test: str, pm: int) -> Iterator[tuple[str, Power]]:
+    for place, power in enumerate(fighter.sheet.powers):
+        only_helps = power.effect and power.effect.helpful and not (power.bonus or power.damage)
+        if test in power.tests and power.pm <= pm and not only_helps:
+            yield f"#{place}", power
+
+
+def _after(drafting: ForumDrafting, draft_moves: Sequence[Move]) -> Post:
+    plan = ForumPlan(drafting.play)
+    for move in draft_moves:
+        plan.add(move)
+    plan.post.next_action()
+    return plan.post
+
+
+def threats(drafting: ForumDrafting) -> list[str]:
+    fight = drafting.sight.fight
+    fighter = drafting.actor
+    facing = _facing(fight, fighter)
+    lines = []
+    for clash in facing[:MOST_THREATS]:
+        attackers = listing(
+            (bold(_short(fight[strike.fighter])) for strike in clash.strikes), most=2
+        )
+        kind = "" if clash.kind == "fisico" else f" ({KINDS[clash.kind]})"
+        lines.append(f"🗡️ Ataque #{clash.id}{kind}, de {attackers}")
+        if options := hints.reactions(drafting.sight, clash, fighter.id, {}):
+            best = min(options, key=lambda each: each.damage_taken).reaction
+            odds = hints.reacting(drafting.sight, clash, fighter, Answer(best))
+            lines.append(f"-# O mais seguro é {REACTIONS[best].lower()}: {odds}.")
+    if len(facing) > MOST_THREATS:
+        lines.append(f"… e mais {count(len(facing) - MOST_THREATS, 'ataque')}.")
+    invitations = (clash for clash in fight.clashes if fighter.id in clash.invited)
+    lines += [
+        f"🤝 {bold(_short(fight[c.opener]))} chama para um ataque conjunto." for c in invitations
+    ][:2]
+    if fighter.ahead:
+        targets = dict.fromkeys(fight[each].name for deed in fighter.ahead for each in deed.targets)
+        lines.append(
+            f"⏭️ Já há um post adiantado, com {escape(listing(targets, most=2))} como alvo. Outro o "
+            "substitui; para retirá-lo, veja **Posturas**."
+        )
+    return lines
+
+
+def questions(drafting: ForumDrafting) -> list[Question]:
+    # A deed that is only being repeated gives way to whichever is picked.
+    firm = [m for m in drafting.moves if SLOTS[m.name] != DEED or m not in drafting.repeated]
+    post = _after(drafting, firm)
+    when = "na próxima rodada" if post.is_ahead(post.fight[drafting.actor.id]) else "ou passar"
+    return [
+        Question(
+            "Reagir…", [*_group_reactions(drafting), *_reactions(drafting), *_invitations(drafting)]
+        ),
+        Question(f"Atacar {when}…", [*_group_deeds(drafting), *_deeds(drafting, post)]),
+        Question("Poder, aliados e contra-ataque…", [*_amendments(drafting), *_counters(drafting)]),
+    ]
+
+
+def _group_reactions(drafting: ForumDrafting) -> Iterator[Pick]:
+    attacked = [fighter for fighter in drafting.own if _facing(drafting.sight.fight, fighter)]
+    if attacked and attacked != [drafting.actor]:
+        for reaction, label in REACTIONS.items():
+            yield Pick(
+                f"Todos os meus: {label.lower()}",
+                Move(reaction, {"como": "todos", "ataque": "todos"}),
+            )
+
+
+def _reactions(drafting: ForumDrafting) -> Iterator[Pick]:
+    fighter = drafting.actor
+    fight = drafting.sight.fight
+    facing = _facing(fight, fighter)
+    scopes = [("todos", " todos" if facing[1:] else "", facing)]
+    if facing[1:]:
+        scopes += [(f"#{c.id}", f" #{c.id} ({_short(fight[c.opener])})", [c]) for c in facing]
+    for which, suffix, clashes in scopes:
+        for reaction, label in REACTIONS.items():
+            powers = _powers(fighter, TEST_OF.get(reaction, ""), fighter.pm)
+            for place, power in [("", None), *powers]:
+                answer = Answer(reaction, Boost(power))
+                legal = [
+                    c
+                    for c in clashes
+                    if not moves.why_not_react(fighter, c, reaction, answer.boost)
+                ]
+                if legal:
+                    using = f" com {_short(power)}" if power else ""
+                    hint = partial(hints.reacting, drafting.sight, legal[0], fighter, answer)
+                    yield Pick(
+                        label + suffix + using,
+                        drafting.move(reaction, ataque=which, poder=place),
+                        hint,
+                    )
+
+
+def _invitations(drafting: ForumDrafting) -> Iterator[Pick]:
+    fighter = drafting.actor
+    fight = drafting.sight.fight
+    for clash in (clash for clash in fight.clashes if fighter.id in clash.invited):
+        which = f"#{clash.id}"
+        label = f"Juntar-se a {_short(fight[clash.opener])} ({which})"
+        yield Pick(label, drafting.move("juntar", ataque=which), lambda: "gasta 1 ação")
+        for place, power in _powers(fighter, "ataque", fighter.pm):
+            yield Pick(
+                f"{label} com {_short(power)}", drafting.move("juntar", ataque=which, poder=place)
+            )
+        yield Pick(f"Recusar o convite {which}", drafting.move("recusar", ataque=which))
+
+
+def _foes(drafting: ForumDrafting, fighter: Fighter) -> list[Fighter]:
+    return [c for c in drafting.sight.fight.standing if c.side != fighter.side]
+
+
+def _group_deeds(drafting: ForumDrafting) -> Iterator[Pick]:
+    if not drafting.own[1:]:
+        return
+    foes = _foes(drafting, drafting.actor)
+    if foes[1:]:
+        yield Pick(
+            "Todos os meus atacam, divididos",
+            Move("ataque", {"como": "todos"}),
+            lambda: "um ataque cada, repartidos entre os oponentes",
+        )
+    for foe in foes[: MAX_CHOICES // 3]:
+        yield Pick(
+            f"Todos os meus atacam {_short(foe)}",
+            Move("ataque", {"como": "todos", "alvo": f"#{foe.id}"}),
+        )
+    yield Pick("Os que faltam passam", Move("passar", {"como": "resto"}))
+
+
+def _deeds(drafting: ForumDrafting, post: Post) -> Iterator[Pick]:
+    fighter = drafting.actor
+    actions, pm = post.spare(post.fight[fighter.id])
+    others = [c for c in drafting.sight.fight.standing if c is not fighter]
+    foes = _foes(drafting, fighter) or others
+
+    @cache
+    def hint(target: int, power: Power | None) -> str:
+        return hints.attacking(drafting.sight, fighter, drafting.sight.fight[target], Boost(power))
+
+    def attacks(
+        targets: list[Fighter], suffix: str = "", power: Power | None = None, **options: str | int
+    ) -> Iterator[Pick]:
+        for target in targets:
+            move = drafting.move("ataque", alvo=f"#{target.id}", **options)
+            yield Pick(f"{_short(target)}{suffix}", move, partial(hint, target.id, power))
+
+    if actions:
+        yield from attacks(foes)
+    if actions > 1:
+        yield from attacks(foes, " ×2", vezes=2)
+    if not (post.fight[fighter.id].posted or post.fight.held or fighter.id in post.ending):
+        yield Pick("Passar", drafting.move("passar"), lambda: "encerra o post sem atacar")
+    if not actions:
+        return
+    for place, power in _powers(fighter, "ataque", pm):
+        yield from attacks(foes, f" com {_short(power)}", power, poder=place)
+    yield from _uses(drafting, pm)
+    if actions > 2:
+        yield from attacks(foes, f" ×{actions}, sem sobrar para reagir", vezes=actions)
+    yield from attacks([c for c in others if c not in foes], " (do seu lado)")
+
+
+def _uses(drafting: ForumDrafting, pm: int) -> Iterator[Pick]:
+    fighter = drafting.actor
+    everybody = sorted(
+        drafting.sight.fight.standing, key=lambda c: (c.side != fighter.side, c is not fighter)
+    )
+    for place, power in enumerate(fighter.sheet.powers):
+        if power.effect and power.effect.helpful and power.pm <= pm:
+            hint = partial("{} · {} PM".format, effect_text(power.effect), power.pm)
+            for target in (c for c in everybody if c.side == fighter.side):
+                move = drafting.move("usar", poder=f"#{place}", alvo=f"#{target.id}")
+                yield Pick(f"Usar {_short(power)} em {_short(target)}", move, hint)
+
+
+def _last_deed(draft_moves: Sequence[Move]) -> int | None:
+    places = [n for n, move in enumerate(draft_moves) if move.name in ("ataque", "usar")]
+    return places[-1] if places else None
+
+
+def _amendments(drafting: ForumDrafting) -> Iterator[Pick]:
+    """To the latest attack or power: another power, an ally, or one more target."""
+    if (place := _last_deed(drafting.moves)) is None:
+        return
+    move = drafting.moves[place]
+    post = _after(drafting, drafting.moves[:place])
+    fight = post.fight
+    fighter = lookup.combatant(fight, str(move.options["como"]))
+    times = int(move.options.get("vezes", 1))
+    used = boost_of(fighter, text_of(move, "poder")).power
+    named = [text_of(move, "alvo"), text_of(move, "com")]
+    taken = [fighter, *(c for typed in named if typed for c in lookup.targets(fight, typed))]
+    free = [c for c in fight.standing if c not in taken]
+    whose = f"{_short(fighter)}: " if drafting.own[1:] else ""
+    attack = move.name == "ataque"
+    if attack:
+        for power_place, power in _powers(fighter, "ataque", post.spare(fighter)[1] // times):
+            if power != used:
+                amend = Move("ajuste", {"poder": power_place})
+                yield Pick(
+                    f"{whose}último ataque com {_short(power)}",
+                    amend,
+                    partial("{} PM".format, power.pm),
+                )
+        for ally in (c for c in free if c.side == fighter.side and not moves.why_not_attack(c)):
+            yield Pick(
+                f"{whose}chamar {_short(ally)} para o último ataque",
+                Move("ajuste", {"com": f"#{ally.id}"}),
+            )
+    if "alvo" in move.options and ("com" in move.options or (used and used.kind == "area")):
+        for target in (c for c in free if (c.side != fighter.side) == attack):
+            yield Pick(
+                f"{whose}atingir também {_short(target)}", Move("ajuste", {"alvo": f"#{target.id}"})
+            )
+
+
+def _counters(drafting: ForumDrafting) -> Iterator[Pick]:
+    fighter = drafting.actor
+    if fighter.openings or _facing(drafting.sight.fight, fighter):
+        label = "Contra-atacar" if fighter.openings else "Contra-atacar, se der"
+        yield Pick(label, drafting.move("contra-ataque", ataque="todos"), lambda: "não gasta ação")
+        for place, power in _powers(fighter, "ataque", fighter.pm):
+            yield Pick(f"{label}, com {_short(power)}", drafting.move("contra-ataque", poder=place))
+
+
+def with_pick(drafting: ForumDrafting, pick: Move) -> list[Move]:
+    draft_moves = list(drafting.moves)
+    if pick.name == "ajuste":
+        return _amended(draft_moves, pick)
+    for move in _for_each(drafting, pick):
+        draft_moves = _with_move(draft_moves, move)
+    return draft_moves
+
+
+def _amended(draft_moves: list[Move], pick: Move) -> list[Move]:
+    if (place := _last_deed(draft_moves)) is not None:
+        options = dict(draft_moves[place].options)
+        for name, value in pick.options.items():
+            adds = name != "poder" and name in options
+            options[name] = f"{options[name]}, {value}" if adds else value
+        draft_moves[place] = Move(draft_moves[place].name, options)
+    return draft_moves
+
+
+def _for_each(drafting: ForumDrafting, pick: Move) -> list[Move]:
+    who = pick.options.get("como")
+    if who == "resto":
+        busy = {move.options["como"] for move in drafting.moves if SLOTS[move.name] == DEED}
+        return [by(pick, c) for c in drafting.own if f"#{c.id}" not in busy and not c.posted]
+    if who != "todos":
+        return [pick]
+    if pick.name != "ataque":
+        return [by(pick, fighter) for fighter in drafting.own]
+    allies = [c for c in drafting.own if c.side == drafting.actor.side]
+    targets = cycle(f"#{foe.id}" for foe in _foes(drafting, drafting.actor))
+    return [
+        by(Move("ataque", {"alvo": target, **pick.options}), fighter)
+        for fighter, target in zip(allies, targets, strict=False)
+    ]
+
+
+def _with_move(draft_moves: list[Move], move: Move) -> list[Move]:
+    """Deeds add up. An answer takes the place of another to the same attack."""
+    if move.name not in SLOTS:
+        raise Refusal("Não reconheço essa opção. Toque de novo em Minha vez.")
+    which = move.options.get("ataque")
+
+    def gives_way(other: Move) -> bool:
+        if other.options["como"] != move.options["como"] or SLOTS[other.name] != SLOTS[move.name]:
+            return False
+        if SLOTS[move.name] == DEED:
+            return "passar" in (move.name, other.name)
+        both_reactions = move.name in REACTIONS and other.name in REACTIONS
+        return (both_reactions and which == "todos") or other.options.get("ataque") == which
+
+    kept = [other for other in draft_moves if not gives_way(other)]
+    # An answer to one attack goes before an answer to all, which then takes the rest.
+    return [move, *kept] if SLOTS[move.name] == ANSWER and which != "todos" else [*kept, move]
+
+
+def postures(drafting: ForumDrafting) -> list[Question]:
+    tempo = drafting.sight.fight.tempo
+    reactions = [
+        (f"Ao sofrer um ataque, {words}", {"reacao": order}) for order, words in ORDERS.items()
+    ]
+    reserves = [(f"Guardar {count(n, 'ação', 'ações')}", {"reservar": n}) for n in range(tempo)]
+    tactics = tactic_picks(drafting, ["manual", "ao_acaso", "mais_fraco"])
+    if drafting.actor.ahead:
+        tactics.insert(0, Pick("Retirar o post adiantado", drafting.move("cancelar")))
+    return [
+        Question("Reagir sem me esperar…", posture_picks(drafting, reactions)),
+        Question("Ações que a postura não gasta…", posture_picks(drafting, reserves)),
+        Question("Quando a rodada abrir…", tactics),
+    ]

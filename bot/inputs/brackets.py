@@ -1,0 +1,193 @@
+"""A post's text as prose, actions and rolls."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from bot.inputs.bracket_words import Names, Verb, read_words
+from rules.dice.notation import parse
+from rules.dice.rolling import roll
+from rules.events import ROLL_MARK, PostRoll
+from rules.move import Move
+from rules.names import fold, shorten
+from rules.refusal import Refusal
+
+MAX_ACTIONS = 200
+MAX_ROLLS = 10
+MAX_DICE = 1000
+MAX_BRACKET = 300
+LONGEST_VERB = 3
+# Code, an escaped bracket and a link are prose. A bracket may hold others, one level deep.
+SCAN = re.compile(
+    r"```[\s\S]*?```|``[\s\S]+?``|`[^`]+`|\\.|\[[^\[\]\n]*\]\(<?https?://"
+    r"|\[(?P<inside>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)(?P<closed>\])?"
+)
+DIE = re.compile(r"(?:[0-9]+\s*#\s*)?[(\s]*(?:[0-9]+\s*)?d(?:[0-9%]|f\b)", re.IGNORECASE)
+WORD = re.compile(r"[\w\u0300-\u036f]+(?:-[\w\u0300-\u036f]+)*")
+WRAPPERS = ("||", "***", "**", "*", "__", "_")
+SENTENCE_ENDED = re.compile(r"(?:^|\n|[.!?…:][*_|~”\"')]*)[ \t]*\Z")
+SENTENCE_STARTS = re.compile(r"[ \t]*(?:\Z|\n|[*_|~“\"'(—–-]*\s*[A-ZÀ-Ý0-9])")
+WITHHELD = "[…]"
+
+
+@dataclass(frozen=True)
+class Bracket:
+    text: str
+    start: int
+    end: int
+    move: Move | None = None  # None: a roll
+    notation: str = ""
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    brackets: list[Bracket]
+
+    @property
+    def actions(self) -> list[tuple[Bracket, Move]]:
+        return [(bracket, bracket.move) for bracket in self.brackets if bracket.move]
+
+    @property
+    def rolls(self) -> tuple[PostRoll, ...]:
+        return tuple(PostRoll(each.notation) for each in self.brackets if each.notation)
+
+    def prose(self, secret: Container[Bracket] = ()) -> str:
+        """An action between sentences is taken out. One inside a sentence stays, unless secret."""
+        shown = ""
+        position = 0
+        for run in self._runs():
+            start, end = self._with_wrapper(run)
+            shown += self.text[position:start]
+            position = end
+            if run[0].notation:
+                shown += ROLL_MARK
+            elif SENTENCE_ENDED.search(shown[-40:]) and SENTENCE_STARTS.match(self.text, end):
+                shown = shown.rstrip(" \t")
+                position += _spare_after(shown, self.text[end : end + 40])
+            else:
+                shown += " ".join(WITHHELD if each in secret else each.text for each in run)
+        return (shown + self.text[position:]).strip()
+
+    def _runs(self) -> list[list[Bracket]]:
+        """Actions written one after another go or stay together."""
+        runs: list[list[Bracket]] = []
+        for bracket in self.brackets:
+            last = runs[-1][-1] if runs else None
+            gap = self.text[last.end : bracket.start] if last else ""
+            if last and last.move and bracket.move and not gap.strip(" \t,"):
+                runs[-1].append(bracket)
+            else:
+                runs.append([bracket])
+        return runs
+
+    def _with_wrapper(self, run: list[Bracket]) -> tuple[int, int]:
+        """The marks of `**[ataque Ogro]**` would be left around nothing."""
+        start = run[0].start
+        end = run[-1].end
+        if run[0].move:
+            for marks in WRAPPERS:
+                apart = self.text[: start - len(marks)][-1:].strip() == ""
+                if (
+                    apart
+                    and self.text.endswith(marks, 0, start)
+                    and self.text.startswith(marks, end)
+                ):
+                    return start - len(marks), end + len(marks)
+        return start, end
+
+
+def _spare_after(before: str, after: str) -> int:
+    """The space, or the whole line, that an action taken out would leave empty."""
+    at_line_start = not before or before.endswith("\n")
+    spare = re.match(r"[ \t]*\n?", after) if at_line_start else None
+    return spare.end() if spare else 0
+
+
+@contextmanager
+def blaming(what: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as cause:
+        raise Refusal(f"{shorten(what, 80)}: {cause}") from None
+
+
+def read_post(typed: str, verbs: Mapping[str, Verb], names: Names) -> Reading:
+    text = typed.replace(ROLL_MARK, "").replace("\r\n", "\n")
+    brackets = []
+    position = 0
+    while match := SCAN.search(text, position):
+        position = match.end()
+        if match["inside"] is None:
+            continue
+        with blaming(match[0]):
+            bracket = _read_bracket(match, verbs, names)
+        if bracket:
+            brackets.append(bracket)
+        elif not match["closed"] or match["inside"].startswith("["):
+            position = match.start() + 1  # a stray or doubled bracket may have an action inside
+    reading = Reading(text, brackets)
+    _check_limits(reading)
+    return reading
+
+
+def has_action(text: str, verbs: Mapping[str, Verb]) -> bool:
+    """Whether it was meant to, with no fight to read it against."""
+    try:
+        return bool(read_post(text, verbs, Names()).brackets)
+    except Refusal:
+        return True
+
+
+def _read_bracket(match: re.Match[str], verbs: Mapping[str, Verb], names: Names) -> Bracket | None:
+    actor, inside = _split_actor(match["inside"].strip(), names)
+    verb, rest = _split_verb(inside, verbs)
+    if not (verb or DIE.match(inside)):
+        return None
+    if not match["closed"]:
+        raise Refusal("Falta fechar o colchete, na mesma linha.")
+    if len(match[0]) > MAX_BRACKET:
+        raise Refusal(f"Um colchete tem no máximo {MAX_BRACKET} caracteres.")
+    bracket = Bracket(match[0], match.start(), match.end())
+    if verb is None:
+        return replace(bracket, notation=parse(inside).text)
+    move = verb(read_words(rest, names))
+    return replace(
+        bracket, move=Move(move.name, {**move.options, "como": actor}) if actor else move
+    )
+
+
+def _split_actor(inside: str, names: Names) -> tuple[str, str]:
+    """The last colon that follows a name, since a name may have colons of its own."""
+    for colon in reversed(list(re.finditer(":", inside[:MAX_BRACKET]))):
+        if names.means_somebody(actor := inside[: colon.start()].strip()):
+            return actor, inside[colon.end() :].strip()
+    return "", inside
+
+
+def _split_verb(inside: str, verbs: Mapping[str, Verb]) -> tuple[Verb | None, str]:
+    words = list(islice(WORD.finditer(inside), LONGEST_VERB))
+    for word in reversed(words):
+        written = inside[: word.end()]
+        rest = inside[word.end() :].strip().lstrip(":,").rstrip(".!")
+        is_pronoun = written.lower() == "ela" and rest  # `[ela sorri]` spends no Elã
+        if not is_pronoun and (verb := verbs.get(fold(written.replace("-", " ")))):
+            return verb, rest
+    return None, inside
+
+
+def _check_limits(reading: Reading) -> None:
+    if len(reading.actions) > MAX_ACTIONS:
+        raise Refusal(f"Um post tem no máximo {MAX_ACTIONS} ações.")
+    if len(reading.rolls) > MAX_ROLLS:
+        raise Refusal(f"Um post tem no máximo {MAX_ROLLS} rolagens.")
+    dice = 0
+    for bracket in (each for each in reading.brackets if each.notation):
+        expression = parse(bracket.notation)
+        dice += expression.repeats * sum(term.size for term in expression.terms)
+        with blaming(bracket.text):
+            if dice > MAX_DICE:
+                raise Refusal(f"Um post rola no máximo {MAX_DICE} dados. Para mais, use /rolar.")
+            roll(expression, lambda _: 1)  # a division by zero is best found before any real die

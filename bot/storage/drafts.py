@@ -1,0 +1,32 @@
+from sqlalchemy import ColumnElement, and_, insert, select, update
+
+from bot.storage import codec
+from bot.storage.database import Tx
+from bot.storage.documents import Draft
+from bot.storage.tables import drafts
+from rules.fight import Person
+
+_d = drafts.c
+
+
+def _theirs(guild_id: int, channel_id: int, person: Person) -> ColumnElement[bool]:
+    return and_(_d.guild_id == guild_id, _d.channel_id == channel_id, _d.person == person)
+
+
+async def load(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
+    query = select(drafts).where(_theirs(guild_id, channel_id, person)).with_for_update()
+    row = (await tx.execute(query)).first()
+    return codec.unpack(Draft, row.data, row.format) if row else Draft()
+
+
+async def save(tx: Tx, guild_id: int, channel_id: int, person: Person, draft: Draft) -> None:
+    stored = {"format": codec.FORMAT, "data": codec.pack(draft)}
+    change = update(drafts).where(_theirs(guild_id, channel_id, person)).values(stored)
+    if not (await tx.execute(change)).rowcount:
+        new = insert(drafts).values(guild_id=guild_id, channel_id=channel_id, person=person)
+        await tx.execute(new.values(stored))
+
+
+async def in_server(tx: Tx, guild_id: int) -> list[tuple[int, Person, Draft]]:
+    rows = await tx.execute(select(drafts).where(_d.guild_id == guild_id))
+    return [(row.channel_id, row.person, codec.unpack(Draft, row.data, row.format)) for row in rows]

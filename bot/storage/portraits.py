@@ -1,0 +1,24 @@
+"""One picture to a sheet. Fights and their entries refer to it by the sheet's id."""
+
+from collections.abc import Collection
+
+from sqlalchemy import delete, insert, select
+
+from bot.storage.database import Tx
+from bot.storage.tables import portraits
+
+
+async def of_sheets(tx: Tx, sheet_ids: Collection[int]) -> dict[int, bytes]:
+    if not sheet_ids:
+        return {}
+    rows = await tx.execute(select(portraits).where(portraits.c.sheet_id.in_(sheet_ids)))
+    return {row.sheet_id: row.data for row in rows}
+
+
+async def remove(tx: Tx, sheet_ids: Collection[int]) -> None:
+    await tx.execute(delete(portraits).where(portraits.c.sheet_id.in_(sheet_ids)))
+
+
+async def save(tx: Tx, sheet_id: int, data: bytes) -> None:
+    await remove(tx, [sheet_id])
+    await tx.execute(insert(portraits).values(sheet_id=sheet_id, data=data))

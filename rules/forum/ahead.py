@@ -1,0 +1,103 @@
+"""What happens by itself when a round opens: the posts left ahead, and tactics."""
+
+from collections.abc import Sequence
+
+from rules.events import Lapsed
+from rules.forum import moves, queue
+from rules.forum.events import AheadWithdrawn
+from rules.forum.moves import ForumPlay
+from rules.forum.state import Counter, Deed, Fighter
+from rules.refusal import Refusal
+
+
+def do(play: ForumPlay, fighter_id: int, deed: Deed) -> None:
+    fight = play.fight
+    fighter = fight[fighter_id]
+    targets = [fight[each] for each in deed.targets]
+    for _ in range(deed.times):
+        if deed.kind == "power" and deed.boost.power:
+            moves.use_power(play, fighter, deed.boost.power, targets)
+        else:
+            allies = [fight[each] for each in deed.allies]
+            moves.attack(play, fighter, targets, moves.Attack(deed.boost), allies)
+
+
+def obstacle(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> str | None:
+    """Why these could not all be done now, as the key of a `Lapsed`."""
+    fight = play.fight
+    fighter = fight[fighter_id]
+    if not fighter.standing:
+        return "out"
+    if not all(fight[target].standing for deed in deeds for target in deed.targets):
+        return "target out"
+    if sum(deed.times for deed in deeds) > fighter.actions:
+        return "no actions"
+    if sum(deed.times * deed.boost.cost for deed in deeds) > fighter.pm:
+        return "no pm"
+    trial = queue.vetted(play).rehearsal()
+    try:
+        for deed in deeds:
+            do(trial, fighter_id, deed)
+    except Refusal:
+        return "impossible"
+    return None
+
+
+def withdraw(play: ForumPlay, fighter: Fighter) -> None:
+    fighter.ahead = ()
+    play.emit(AheadWithdrawn(fighter.id))
+
+
+def open_round(play: ForumPlay) -> None:
+    """Nothing settles meanwhile, so each post finds the actions that the round began with."""
+    for fighter in play.fight.combatants:
+        deeds = fighter.ahead
+        fighter.ahead = ()
+        if deeds and fighter.standing:
+            _declare(play, fighter, deeds)
+        elif fighter.posture.tactic != "manual" and not moves.why_not_attack(fighter):
+            _follow_tactic(play, fighter)
+
+
+def _declare(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
+    play.fight.heard = True
+    play.fight.misses.pop(fighter.owner, None)
+    if why := obstacle(play, fighter.id, deeds):
+        play.emit(Lapsed(fighter.id, "ahead", why))
+    else:
+        _post(play, fighter, deeds)
+
+
+def _follow_tactic(play: ForumPlay, fighter: Fighter) -> None:
+    """It attacks with half of its actions, rounded up, and keeps the rest for reacting."""
+    fight = play.fight
+    fighter.counters = tuple(Counter() for _ in fighter.openings)
+    queue.counter_as_ordered(play, fighter)
+    foes = [c for c in fight.standing if c.side != fighter.side]
+    if not foes:
+        return
+    if fighter.posture.tactic == "mais_fraco":
+        target = _weakest(foes)
+    else:
+        target = foes[play.dice(len(foes)) - 1]
+    room = moves.MAX_OPEN_CLASHES - len(fight.clashes)
+    times = min(room, fighter.actions - fighter.actions // 2)
+    _post(play, fighter, [Deed("attack", (target.id,), times=times)])
+
+
+def _weakest(foes: list[Fighter]) -> Fighter:
+    """Of a hidden sheet, only how hurt it looks is known."""
+    if any(foe.hidden for foe in foes):
+        return min(foes, key=lambda foe: foe.health)
+    return min(foes, key=lambda foe: foe.pv)
+
+
+def _post(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
+    """Its owner is not here to take a counter-attack, so this post lets none lapse."""
+    openings = fighter.openings
+    fighter.openings = ()
+    for deed in deeds:
+        do(queue.vetted(play), fighter.id, deed)
+    if not fighter.posted:
+        moves.end_post(play, fighter)
+    fighter.openings = openings
