@@ -23,11 +23,22 @@ def speakers(fight: AnyFight, caller: Caller, como: str | None) -> list[Combatan
 def in_voice(caller: Caller, speaking: Sequence[Combatant], text: str) -> Prose:
     sheets = {c.sheet_id or c.model for c in speaking}
     return Prose(
-        speaker=listing(dict.fromkeys(c.name for c in speaking), most=2) or caller.name,
+        speaker=_together(speaking) or caller.name,
         text=text,
         author=caller.id,
         portrait=sheets.pop() if len(sheets) == 1 else None,
     )
+
+
+def _together(speaking: Sequence[Combatant]) -> str:
+    """`Goblin 1, 2 e 3`, or each by its name."""
+    names = list(dict.fromkeys(c.name for c in sorted(speaking, key=lambda c: c.id)))
+    split = [name.rpartition(" ") for name in names]
+    if len({stem for stem, _, _ in split}) == 1 and all(
+        stem and last.isdigit() for stem, _, last in split
+    ):
+        return f"{split[0][0]} {listing(last for _, _, last in split)}"
+    return listing(names, most=2)
 
 
 def narrate(play: AnyPlay, caller: Caller, text: str, como: str | None = None) -> None:

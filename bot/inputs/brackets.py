@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from bot.inputs.bracket_words import Names, Verb, read_words
@@ -37,7 +37,7 @@ class Bracket:
     text: str
     start: int
     end: int
-    move: Move | None = None  # None: a roll
+    move: Move | None = field(default=None, hash=False)  # None: a roll
     notation: str = ""
 
 

@@ -44,7 +44,10 @@ class Screen:
         offered = [c for row in card.rows for c in ([row] if isinstance(row, Menu) else row)]
         self.controls.extendleft((channel_id, control) for control in reversed(offered))
         for file in card.files:
-            self.say(f"Arquivo salvo em {_save(file)}")
+            if file.is_note:
+                self.say(f"{file.name}: {file.data.decode().strip()}", "dim")
+            else:
+                self.say(f"Arquivo salvo em {_save(file)}")
         self.say("")
 
     def _part(self, part: Part) -> None:

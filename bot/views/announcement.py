@@ -201,7 +201,9 @@ def _within_size(lines: list[str]) -> tuple[list[str], bool]:
 def _seals(seen: Sequence[Event]) -> list[File]:
     sealing = (event for event in seen if isinstance(event, events.Opened | events.Undone))
     return [
-        File("lacre.txt", f"{event.commitment}\n".encode()) for event in sealing if event.commitment
+        File("lacre.txt", f"{event.commitment}\n".encode(), is_note=True)
+        for event in sealing
+        if event.commitment
     ]
 
 
@@ -220,6 +222,8 @@ def receipt(presenter: AnyPresenter, entry: Entry) -> Card:
     sight = Sight.of(presenter.system, entry.fight, action.person)
     secrets = [event for event in action.events if isinstance(event, events.Secret)]
     lines = telling.in_full(presenter, sight.events(secrets), sight)
+    if action.command == "post" or any("descricao" in move.options for move in action.moves):
+        lines.append("-# O seu texto sai no canal junto com ela, para não entregar a jogada antes.")
     return Card("\n".join(lines), heading(presenter, entry.fight), private=True)
 
 

@@ -120,6 +120,7 @@ class File:
     name: str
     data: bytes
     alt: str = ""
+    is_note: bool = False  # a little text, which a terminal shows instead of saving
 
 
 class Picture(Protocol):

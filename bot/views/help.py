@@ -1,28 +1,34 @@
 """The pages of /ajuda that belong to no game."""
 
 START = """\
-Eu cuido dos dados, das contas e de quem é a vez. Vocês escrevem a cena.
+Vocês escrevem a cena. Eu cuido dos dados, das contas e de quem é a vez.
 
-**Para jogar**
-1. `/ficha criar forum` ou `/ficha criar cronicas`
-2. `/combate entrar`, no canal do combate
-3. Quando eu mencionar você, toque nos botões ou use `/ataque`. Seu texto vai em `descricao`.
+**O seu turno é um post.** Toque em **Minha vez**, escolha as ações nos menus, use **Escrever** \
+e **Publicar**. Ou mande tudo de uma vez com `/post`, com as ações entre colchetes:
+> Iara recua e retesa o arco. \\[esquiva\\] \\[ataque Ogro\\]
 
-**Para narrar**
-`/combate abrir`, `/combate npc` e, com todos dentro, `/iniciativa`.
+Uma mensagem comum também vale, se tiver colchetes assim e me mencionar.
 
-**Perdeu o fio?** `/combate status` devolve os seus botões, e `/pendencias` lista onde esperam \
-por você. **Vai viajar?** Deixe ordens com `/postura`."""
+**Antes do primeiro post**
+1. Faça a ficha: `/ficha criar forum` ou `/ficha criar cronicas`.
+2. Se quiser, ponha um rosto nela com `/ficha retrato`.
+3. No canal do combate, use `/combate entrar`.
+
+**Para narrar:** `/combate abrir`, `/combate npc` e, com todos dentro, `/iniciativa`.
+**Perdeu o fio?** `/pendencias` diz onde esperam por você.
+**Vai viajar?** Deixe ordens com `/postura`."""
 
 NARRATING = """\
-**Preparar:** `/combate abrir`, `/combate npc`, `/tabuleiro`, `/simular`, `/iniciativa`.
-**Vários NPCs de uma vez:** `como:Goblin*` ou `como:todos`, e o botão de passar todos. Em Fórum \
-eles reagem sozinhos.
-**Ritmo:** cada pessoa tem um prazo, com lembrete na metade. Veja `/combate prazo`, `avancar`, \
-`pausar` e `retomar`.
-**Corrigir:** `/combate desfazer`, `/combate ajustar`, `/cancelar`, `/efeito`, `/modificador`. \
+**Preparar:** `/combate abrir`, `/combate npc`, `/simular` e `/iniciativa`. Em Crônicas, também \
+`/tabuleiro posicionar`.
+**Um post para todos os NPCs:** em **Minha vez**, um por um ou em grupo. Nos colchetes, comece \
+pelo nome: \\[Goblin 1: ataque Iara\\], ou \\[Goblin\\*: ataque Iara\\] para todos os Goblins.
+**NPCs que jogam sozinhos:** a opção `tatica` de `/postura`.
+**Ritmo:** cada pessoa tem um prazo, com lembrete na metade. Veja `/combate prazo`, \
+`/combate avancar`, `/combate pausar` e `/combate retomar`.
+**Corrigir:** `/combate desfazer`, `/combate ajustar`, `/cancelar`, `/efeito` e `/modificador`. \
 Tudo fica no registro.
-**Contar:** `/narrar` abre um formulário; `/combate historico` e `exportar` guardam a história.
+**Contar:** um post sem colchetes é só narração. `/combate exportar` faz a crônica.
 **Fechar:** `/combate encerrar`. Para dividir ou passar a mesa, `/combate narrador`."""
 
 DICE = """\

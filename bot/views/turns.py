@@ -80,7 +80,8 @@ def owed(presenter: AnyPresenter, fight: AnyFight, person: Person, demands: list
     for kind, task in tasks(presenter).items():
         if own := [d for d in demands if d.person == person and d.kind == kind]:
             names = _names(fight, own)
-            parts.append(f"{task} ({names})" if names else task)
+            obvious = names in ("", f"**{called(fight, person)}**")
+            parts.append(task if obvious else f"{task} ({names})")
     if clock := fight.clocks.get(person):
         parts.append(f"vence {relative(clock.due)}")
     return " · ".join(parts)

@@ -3,16 +3,19 @@ from bot.views.markup import signed
 from rules.cronicas import modifiers, virtues
 
 CRONICAS = """\
-**Alvos.** Da menor Agilidade para a maior: `/ataque`, ou só `/esquiva` ou `/escudo`. Quem manda \
-antes da vez fica em segredo.
-**Rolamentos.** `/teste`. Cada 4, 5 ou 6 é um Sucesso, e um Elã dá +3 dados.
-**Resultados.** Empatar com o Alvo já o fere. Quem vence usa `/escolher`: mover, fugir ou ferir.
-**Conclusão.** Quem não é Alvo de Manejo usa `/mover`, até 3 casas.
+Um post, com **Minha vez** ou `/post`, é a sua ordem para a rodada inteira. Ele fica em segredo \
+até a sua vez, da menor Agilidade para a maior.
 
-Com 2 Ferimentos se cai. Ferimentos e Elã gasto ficam na ficha até `/ficha descansar`.
+**Alvo:** `[ataque Orc]`, `[ataque Orc com Lança]`, ou só `[esquiva]` ou `[escudo]`.
+**Teste:** `[elã]` dá +3 dados; `[virtude Fúria]`, `[virtude Motivar Aliado em Bia]`.
+**Se vencer:** `[se vencer ferir]`, `[se vencer fugir]`, `[se vencer mover d4]`.
+**Movimento:** `[mover d4]`, `[aproximar]`, `[ficar]`, `[sem interceptar]`.
 
-A rodada inteira cabe numa ordem:
-`/ataque alvo:Ogro ela:True se_vencer:mover casa:d3`"""
+Cada 4, 5 ou 6 é um Sucesso, e empatar com o Alvo já o fere. Com 2 Ferimentos se cai. Ferimentos \
+e Elã gasto ficam na ficha até `/ficha descansar`.
+
+Para ver os dados antes de decidir, jogue fase por fase: `/ataque`, `/teste`, `/escolher` e \
+`/mover`, ou os botões de `/combate status`."""
 
 
 def _modifiers(table: tuple[modifiers.ModifierRule, ...]) -> str:

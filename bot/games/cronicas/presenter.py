@@ -67,7 +67,7 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
     def change(self, change: Change, combatant: Piece) -> str:
         name = bold(combatant.name)
         if change.out and combatant.fate:
-            return f"☠️ {name} {words.FALLS[combatant.fate]}."
+            return f"☠️ {name} {words.FELL[combatant.fate]}."
         if change.out:
             return f"🏃 {name} fugiu."
         return f"🩸 {name} está {'com ' if change.level else ''}{words.wounds(change.level)}."

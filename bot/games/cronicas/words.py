@@ -20,6 +20,12 @@ FALLS = {
     "rendido": "cai, e se rende ou desmaia",
     "inconsciente": "cai e desmaia",
 }
+FELL = {
+    "morto": "caiu e morreu",
+    "mutilado": "caiu com uma mutilação",
+    "rendido": "caiu, e se rendeu ou desmaiou",
+    "inconsciente": "caiu e desmaiou",
+}
 PIECES = {
     "rei": "rei",
     "rainha": "rainha",

@@ -1,8 +1,17 @@
 from bot.commanding.game import Topic
 
 FORUM = """\
-Cada rodada dá 5 ações, ou o que quem narra definir. Poste quando quiser: os ataques se resolvem \
-na ordem de iniciativa. Termine com `/passar`; o que sobrar ainda serve para reagir.
+Cada rodada dá 5 ações, para atacar e para reagir. Poste quando quiser, com **Minha vez** ou \
+`/post`: os ataques se resolvem na ordem de iniciativa.
+
+**Colchetes**
+`[ataque Ogro]`, `[ataque Ogro com Raio]`, `[ataque Ogro x3]`, `[ataque Ogro +2]`
+`[defesa]`, `[esquiva]`, `[revidar]` ou `[aceitar]` respondem ao ataque mais antigo; \
+`[defesa todos]`, a todos.
+`[contra-ataque]`, `[usar Cura em Bia]`, `[juntar]`, `[recusar]`, `[passar]`, `[1d20+3 percepção]`
+
+Atacar encerra o seu post, e as ações que sobram servem para reagir. Ao voltar para reagir, já \
+escreva o próximo ataque: ele fica em segredo e sai quando a rodada abrir.
 
 Um total é 1d6 + atributo + bônus. Contra o ataque A:
 **Defender** (D): crítico se A > 2D; completo se A > 1,5D; parcial se A > D.
@@ -11,8 +20,6 @@ Um total é 1d6 + atributo + bônus. Contra o ataque A:
 **Aceitar** (não gasta ação): crítico se A > 3 × CA; completo se A > CA.
 
 Crítico é +50%. Parcial desconta a Defesa ou a Esquiva. Passar do dobro do ataque ao defender ou \
-esquivar dá um `/contra-ataque`.
-
-Em `/ataque`: `vezes` repete, `com` chama aliados e `poder` usa o que você pôs em `/ficha poder`."""
+esquivar dá um contra-ataque. Poderes se criam com `/ficha poder`."""
 
 TOPICS = {"forum": Topic("O sistema Fórum", FORUM)}

@@ -11,6 +11,7 @@ from rules.dice.expression import Number
 from rules.dice.notation import parse
 from rules.dice.odds import odds
 from rules.forum.judging import TEST_OF, full_damage, total
+from rules.forum.moves import legal_reactions
 from rules.forum.odds import ReactionOdds, clash_odds, defending_with
 from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Reaction, Strike
 from rules.secrecy import Sight
@@ -91,3 +92,9 @@ def attacking(sight: Sight[ForumFight], fighter: Fighter, target: Fighter, boost
         text = f"{reach}, dano {full_damage(fighter, boost)}"
     state = HEALTH[target.pv] if target.id in sight.hidden else f"com {target.pv} PV"
     return f"{text}{_cost(boost)} · alvo {state}"
+
+
+def own_totals(fight: ForumFight, fighter: Fighter, clash: Clash) -> str:
+    tests = [each for each in legal_reactions(fighter, clash) if each in ("defesa", "esquiva")]
+    totals = (_own_total(fight, fighter, test, Boost()) for test in tests)
+    return f"Sua {'; '.join(totals)}." if tests else "Sem um poder, só dá para aceitar."

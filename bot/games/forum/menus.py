@@ -70,6 +70,8 @@ def threats(drafting: ForumDrafting) -> list[str]:
             best = min(options, key=lambda each: each.damage_taken).reaction
             odds = hints.reacting(drafting.sight, clash, fighter, Answer(best))
             lines.append(f"-# O mais seguro é {REACTIONS[best].lower()}: {odds}.")
+        else:
+            lines.append(f"-# {hints.own_totals(fight, fighter, clash)}")
     if len(facing) > MOST_THREATS:
         lines.append(f"… e mais {count(len(facing) - MOST_THREATS, 'ataque')}.")
     invitations = (clash for clash in fight.clashes if fighter.id in clash.invited)
