@@ -9,6 +9,8 @@ from rules.fight import F
 from rules.refusal import Refusal
 from rules.system import Play
 
+MAX_ROLLS = 10
+
 
 def speak(play: Play[F], prose: Prose) -> None:
     """Its rolls are made only now, so that nobody sees them and then takes the post back."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
 from rules.dice.source import Dice
-from rules.events import Event
+from rules.events import Event, Prose
 from rules.fight import Combatant, Demand, F, Person
 
 
@@ -99,6 +99,10 @@ class System(ABC, Generic[F]):
 
     def open_round(self, play: Play[F]) -> None:
         """Makes the posts that were left ready, and those of combatants with a tactic."""
+
+    def unspoken(self, fight: F) -> list[Prose]:
+        """The prose that waits with secret orders."""
+        return []
 
     def arrange(self, play: Play[F]) -> None:
         """Finds a place for whoever has just come in, even while the round is held."""

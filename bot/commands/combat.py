@@ -20,6 +20,7 @@ from rules.dice.verifiable import commitment
 from rules.events import Opened, Undone
 from rules.move import Value
 from rules.names import clean_name
+from rules.prose import give_back
 from rules.refusal import Refusal
 from rules.secrecy import Sight
 from rules.system import AnyPlay
@@ -125,10 +126,14 @@ async def close(context: Context, descricao: Description = "") -> Card:
 @commands.command("combate desfazer", "Desfaz a última ação; pode repetir")
 async def undo(context: Context) -> Card:
     def take_back(play: AnyPlay) -> None:
+        unspoken = play.system.unspoken(play.fight)
         engine.rewind(play, earlier.fight)
         channel = Sight(play.system, play.fight)
         command = channel.command(undone.action.command, undone.action.events)
         play.emit(Undone(undone.number, command, reopened))
+        for prose in unspoken:
+            if prose not in play.system.unspoken(play.fight):
+                give_back(play, prose)
 
     async with context.writing(or_closed=True) as writer:
         record = writer.record

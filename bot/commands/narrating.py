@@ -9,6 +9,7 @@ from bot.commanding.options import Option
 from bot.commanding.request import PersonId
 from bot.commanding.voice import narrate
 from bot.commands.suggestions import DEADLINES, Anybody, from_fight
+from bot.inputs.brackets import has_action
 from bot.views.card import Card, Form, Link
 from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
@@ -107,7 +108,14 @@ async def tell(
             rounds.release(play)
 
     if texto is not None or segurar is not None:
-        return await context.apply(write)
+        card = await context.apply(write)
+        if any(
+            has_action(texto or "", game.posting.verbs) for game in context.registry.games.values()
+        ):
+            card.lead = (
+                f"{card.lead}\n-# Aqui, colchetes são só texto. Para agir, use `/post`.".strip()
+            )
+        return card
     record = await context.fight()
     check(record.fight)
     # The form names no moment: prose that took an hour to write must not be refused as stale.

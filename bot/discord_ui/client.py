@@ -13,7 +13,6 @@ import discord
 
 from bot.app import App, refusal
 from bot.commanding.request import Request
-from bot.commands.posts.publishing import ALREADY_PLAYED
 from bot.delivery.background import Background
 from bot.delivery.channels import Undelivered
 from bot.delivery.panels import Panels
@@ -154,8 +153,8 @@ class Client(discord.AutoShardedClient):
         try:
             request = replace(request_of(interaction), progress=reply.progress)
             card = await self._handle(request)
-            if card is None and request.said:  # it was played by another way, a moment ago
-                raise Refusal(ALREADY_PLAYED)
+            if card is None and request.said:
+                raise Refusal("Essa mensagem já foi jogada. Cada uma conta uma vez só.")
         except Refusal as reason:
             card = refusal(str(reason))
         with self._announcing(card):

@@ -9,6 +9,7 @@ from rules.names import fold, shorten
 from rules.refusal import Refusal
 
 TIMES = re.compile(r"[x×] ?([0-9]{1,7})|([0-9]{1,7}) ?(?:[x×]|vez(?:es)?)")
+TIMES_IN_WORDS = {"duas vezes": "x2", "tres vezes": "x3", "quatro vezes": "x4", "cinco vezes": "x5"}
 BONUS = re.compile(r"[+−-] ?[0-9]{1,7}")
 ON = ("em", "no", "na", "nos", "nas", "contra")
 FILLERS = {
@@ -46,6 +47,9 @@ class Names:
                 return width
         return 0
 
+    def means_gear(self, typed: str) -> bool:
+        return any(f" {fold(typed)}" in f" {name}" for name in self.gear)
+
     def means_somebody(self, typed: str) -> bool:
         """As commands read names: whole, in a list, by a prefix, or as `Goblin*`."""
         if fold(typed) in self.combatants or fold(typed) in ("todos", "todas", "*"):
@@ -80,7 +84,12 @@ class Words:
     @property
     def whom(self) -> str:
         """`Ogro`, or `no Ogro`."""
-        return ", ".join(filter(None, [self.subject, self.on]))
+        if self.subject and self.on:
+            raise Refusal(
+                f"Entendi “{shorten(self.subject, 60)}”, mas não “{shorten(self.on, 60)}”. "
+                "Deixe a descrição fora do colchete."
+            )
+        return self.subject or self.on
 
     @property
     def tool(self) -> str:
@@ -124,6 +133,8 @@ def read_words(text: str, names: Names) -> Words:
             current += words[place : place + width]
         elif word == "com" or (word == "e" and using and current is using[-1]):
             using.append(current := [])
+        elif word == "de" and list(map(fold, words[place:])) == ["de", "novo"]:
+            break
         elif word in ON:
             current = on
         elif word == "e" and current:
@@ -147,7 +158,7 @@ def _read_number(found: Words, words: list[str]) -> int:
     """Notes a count or a bonus, and says how many words it took. `x 3` is two."""
     for width in range(1, len(words) + 1):
         text = " ".join(words[:width]).lower().rstrip(",")
-        if times := TIMES.fullmatch(text):
+        if times := TIMES.fullmatch(TIMES_IN_WORDS.get(fold(text), text)):
             if found.times is not None or not int(times[1] or times[2]):
                 raise Refusal("Diga quantas vezes com um número só, de 1 para cima: x2.")
             found.times = int(times[1] or times[2])

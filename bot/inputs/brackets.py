@@ -4,6 +4,7 @@ import re
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from itertools import islice
 
 from bot.inputs.bracket_words import Names, Verb, read_words
@@ -12,10 +13,10 @@ from rules.dice.rolling import roll
 from rules.events import ROLL_MARK, PostRoll
 from rules.move import Move
 from rules.names import fold, shorten
+from rules.prose import MAX_ROLLS
 from rules.refusal import Refusal
 
 MAX_ACTIONS = 200
-MAX_ROLLS = 10
 MAX_DICE = 1000
 MAX_BRACKET = 300
 LONGEST_VERB = 3
@@ -45,6 +46,7 @@ class Bracket:
 class Reading:
     text: str
     brackets: list[Bracket]
+    near_misses: list[str]  # prose, though it may have been meant as an action
 
     @property
     def actions(self) -> list[tuple[Bracket, Move]]:
@@ -68,7 +70,8 @@ class Reading:
                 shown = shown.rstrip(" \t")
                 position += _spare_after(shown, self.text[end : end + 40])
             else:
-                shown += " ".join(WITHHELD if each in secret else each.text for each in run)
+                kept = " ".join(WITHHELD if each in secret else each.text for each in run)
+                shown += f"{self.text[start : run[0].start]}{kept}{self.text[run[-1].end : end]}"
         return (shown + self.text[position:]).strip()
 
     def _runs(self) -> list[list[Bracket]]:
@@ -117,6 +120,7 @@ def blaming(what: str) -> Iterator[None]:
 def read_post(typed: str, verbs: Mapping[str, Verb], names: Names) -> Reading:
     text = typed.replace(ROLL_MARK, "").replace("\r\n", "\n")
     brackets = []
+    near_misses: list[str] = []
     position = 0
     while match := SCAN.search(text, position):
         position = match.end()
@@ -128,7 +132,9 @@ def read_post(typed: str, verbs: Mapping[str, Verb], names: Names) -> Reading:
             brackets.append(bracket)
         elif not match["closed"] or match["inside"].startswith("["):
             position = match.start() + 1  # a stray or doubled bracket may have an action inside
-    reading = Reading(text, brackets)
+        elif not near_misses and _resembles_an_action(match["inside"], verbs):
+            near_misses.append(match[0])
+    reading = Reading(text, brackets, near_misses)
     _check_limits(reading)
     return reading
 
@@ -157,6 +163,14 @@ def _read_bracket(match: re.Match[str], verbs: Mapping[str, Verb], names: Names)
     return replace(
         bracket, move=Move(move.name, {**move.options, "como": actor}) if actor else move
     )
+
+
+def _resembles_an_action(inside: str, verbs: Mapping[str, Verb]) -> bool:
+    words = WORD.findall(fold(inside[:MAX_BRACKET]))[:4]
+    if not words or words[0] in ("off", "ooc"):
+        return False
+    long_verbs = [verb for verb in verbs if len(verb) > 4]
+    return bool(set(words) & set(long_verbs) or get_close_matches(words[0], long_verbs, 1, 0.8))
 
 
 def _split_actor(inside: str, names: Names) -> tuple[str, str]:

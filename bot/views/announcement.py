@@ -115,7 +115,7 @@ class _Announcement:
             notify=action.notify,
             rows=turns.public_controls(self.presenter, offer, self.seen, more),
             picture=self.presenter.picture(sight.fight) if action.illustrated else None,
-            files=_seals(self.seen),
+            files=_proofs(self.seen),
             entry=(entry.fight_id, entry.number),
         )
 
@@ -157,31 +157,34 @@ class _Announcement:
     def _lines(self) -> tuple[list[str], bool]:
         brief = telling.in_brief(self.presenter, self.seen, self.sight)
         full = [story.describe(self.presenter, event, self.sight) for event in self.seen]
-        by_command = self.entry.action.command != "post" and self.entry.action.person
-        has_codes = any(
-            isinstance(e, events.Opened | events.Closed | events.Undone) for e in self.seen
+        action = self.entry.action
+        if action.command == "post" or not action.person or _proofs(self.seen):
+            return brief, bool(action.dice)
+        # What the round's end sets off is no part of the command.
+        turning = (
+            n
+            for n, event in enumerate(self.seen)
+            if isinstance(event, events.RoundEnded | events.RoundBegan)
         )
-        own = (
-            text
-            for event, text in zip(self.seen, full, strict=True)
-            if not isinstance(event, events.RoundEnded)
-        )
-        if by_command and not has_codes and sum(map(size, own)) <= SHORT_WORKING:
-            return full, False
-        return brief, bool(self.entry.action.dice) or (has_codes and brief != full)
+        own = next(turning, len(self.seen))
+        if sum(map(size, full[:own])) > SHORT_WORKING:
+            return brief, bool(action.dice)
+        later = (n for n in range(own, len(full)) if full[n].strip() != brief[n])
+        return full[:own] + brief[own:], bool(action.dice) and next(later, None) is not None
 
     def _footer(self) -> list[str]:
         entry = self.entry
         lines = [self.presenter.hold_up(self.sight.fight)]
         if any(isinstance(event, events.Opened) for event in self.seen):
             lines.append(f"\n{HOW_TO_JOIN.format(entry.fight.system)}")
-        if _seals(self.seen):
+        if _proofs(self.seen) and not entry.fight.closed:
             lines.append("-# O anexo é o lacre dos dados, para quem quiser conferi-los no fim.")
         if entry.fight.closed:
             dice = entry.action.first_die + len(entry.action.dice)
             actions = count(entry.number, "ação", "ações")
             totals = f"{count(dice, 'dado rolado', 'dados rolados')} em {actions}"
-            lines.append(f"A história inteira sai em `/combate exportar`.\n-# {totals}.")
+            lines.append("A história inteira sai em `/combate exportar`.")
+            lines.append(f"-# {totals}. O anexo é a semente, para conferi-los.")
         if self.late:
             lines.append(f"-# Ação nº {entry.number}, anunciada com atraso: o combate já seguiu.")
         lines.append(turns.waiting_line(self.sight.fight, self.sight.demands))
@@ -198,13 +201,15 @@ def _within_size(lines: list[str]) -> tuple[list[str], bool]:
     return lines, True
 
 
-def _seals(seen: Sequence[Event]) -> list[File]:
-    sealing = (event for event in seen if isinstance(event, events.Opened | events.Undone))
-    return [
-        File("lacre.txt", f"{event.commitment}\n".encode(), is_note=True)
-        for event in sealing
-        if event.commitment
-    ]
+def _proofs(seen: Sequence[Event]) -> list[File]:
+    """The dice's seal, or their seed: public for good, and out of the way."""
+    codes = {}
+    for event in seen:
+        if isinstance(event, events.Opened | events.Undone) and event.commitment:
+            codes["lacre.txt"] = event.commitment
+        elif isinstance(event, events.Closed):
+            codes["semente.txt"] = event.seed
+    return [File(name, f"{code}\n".encode(), is_note=True) for name, code in codes.items()]
 
 
 def working(presenter: AnyPresenter, entry: Entry, sight: AnySight) -> Card:

@@ -32,7 +32,7 @@ LAPSED = {
     "reaction": "{} não pôde usar o poder que queria",
     "counter": "{} não contra-ataca",
     "ahead": "O post adiantado de {} não vale mais",
-    "target": "O Alvo ou a defesa que {} pediu não valeu",
+    "target": "{} fica sem o Alvo ou a defesa que pediu",
     "ela": "{} não gasta Elã",
     "virtue": "A virtude que {} pediu não valeu",
     "reroll": "{} não rola de novo",
@@ -119,7 +119,7 @@ def _time(event: e.Event, fight: AnyFight) -> str | None:
         case e.Resumed():
             return "▶️ **O combate continua**, com os prazos contando de novo."
         case e.Hurried():
-            return "⏩ Quem narra avançou o combate: vale a regra do silêncio."
+            return "⏩ Quem narra seguiu adiante, sem esperar mais."
         case e.DeadlineSet(seconds):
             return f"⏰ Prazo para cada resposta, a contar de agora: **{duration(seconds)}**."
         case e.NarrationSet(holds):

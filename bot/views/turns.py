@@ -65,7 +65,7 @@ def waiting_line(fight: AnyFight, demands: list[Demand]) -> str:
     if not demands:
         return ""
     if task := next((NARRATOR_WAITS[d.kind] for d in demands if d.kind in NARRATOR_WAITS), None):
-        line = f"Falta {called(fight, fight.narrators[0])} {task}"
+        line = f"Esperando {called(fight, fight.narrators[0])} {task}"
     else:
         names = (called(fight, person) for person in _by_person(demands))
         line = f"Esperando {listing(names, most=5)}"

@@ -10,9 +10,11 @@ from rules.cronicas.geometry import Square
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.state import CronicasFight, Favour, Guard, Option, Piece, RoundOrder
 from rules.events import Lapsed, Prose
-from rules.prose import speak
+from rules.names import size
+from rules.prose import MAX_ROLLS, speak
 from rules.refusal import Refusal
 
+MAX_HELD = 6000
 PARTS = {
     "target": "o Alvo ou a defesa",
     "ela": "o Elã",
@@ -43,14 +45,17 @@ class Post:
             raise Refusal("Só resta um lado de pé, e agora quem narra encerra o combate.")
 
     def order_of(self, piece: Piece) -> RoundOrder:
-        """Once declared, a post adds to the order that stands; until then, it replaces it."""
-        standing = piece.turn.order if piece.turn.declared else None
-        return self.orders.setdefault(piece.id, replace(standing or RoundOrder(), whole=True))
+        """A post adds to the order that there is, unless it begins with another Alvo or defence."""
+        return self.orders.setdefault(
+            piece.id, replace(piece.turn.order or RoundOrder(), whole=True)
+        )
 
     def _in_time(self, piece: Piece, part: str, *, past: bool) -> bool:
         if (piece.id, part) in self.said:
             raise Refusal(f"O post já diz {PARTS[part]} de {piece.name}. Deixe só um colchete.")
         self.said.add((piece.id, part))
+        if part == "target" and not piece.turn.declared:
+            self.orders.setdefault(piece.id, RoundOrder(whole=True))
         self.order_of(piece)
         if past:
             self.late.append(Lapsed(piece.id, part, "past"))
@@ -77,7 +82,7 @@ class Post:
     def pass_round(self, piece: Piece) -> bool:
         """It only defends, unless the post or an earlier order has said otherwise."""
         unsaid = (piece.id, "target") not in self.said
-        if unsaid and not piece.turn.declared:
+        if unsaid and piece.turn.order is None:
             self.defend(piece, None)
         self.order_of(piece)
         return unsaid
@@ -149,8 +154,7 @@ class Post:
         to_declare = [piece for piece in pieces if not piece.turn.declared]
         # The words that let a held round go are its narration, and belong to no order.
         if to_declare and not (prose.in_channel or fight.held):
-            if prose.text or not to_declare[-1].turn.held:
-                targets.hold(play, to_declare[-1], prose)
+            self._hold(play, to_declare[-1], prose)
         else:
             speak(play, prose)
         if pieces:
@@ -159,9 +163,22 @@ class Post:
         play.events += self.late
         for piece in pieces:
             order = self.orders[piece.id]
-            if not piece.turn.declared and (piece.id, "target") not in self.said:
+            if piece.turn.order is None and (piece.id, "target") not in self.said:
                 order = replace(order, target=targets.unsaid_target(play, piece))
             _give(play, piece, order)
+
+    def _hold(self, play: CronicasPlay, piece: Piece, prose: Prose) -> None:
+        earlier = piece.turn.held
+        if earlier and earlier.author == prose.author and (piece.id, "target") not in self.said:
+            text = f"{earlier.text}\n\n{prose.text}".strip()
+            if size(text) > MAX_HELD or len(earlier.rolls + prose.rolls) > MAX_ROLLS:
+                raise Refusal(
+                    "Somado ao que já está guardado, o post fica longo demais. "
+                    "Refaça a ordem inteira."
+                )
+            piece.turn.held = replace(earlier, text=text, rolls=earlier.rolls + prose.rolls)
+        else:
+            targets.hold(play, piece, prose)
 
 
 def _give(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:

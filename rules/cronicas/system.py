@@ -16,6 +16,7 @@ from rules.cronicas.state import (
     RoundOrder,
     Turn,
 )
+from rules.events import Prose
 from rules.fight import Demand
 from rules.refusal import Refusal, require_range
 from rules.system import System
@@ -135,6 +136,9 @@ class Cronicas(System[CronicasFight]):
 
     def open_round(self, play: CronicasPlay) -> None:
         posting.follow_tactics(play)
+
+    def unspoken(self, fight: CronicasFight) -> list[Prose]:
+        return [piece.turn.held for piece in fight.combatants if piece.turn.held]
 
     def gauge(self, combatant: Piece) -> int:
         return len(combatant.wounds)

@@ -8,9 +8,13 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 from bot.commanding.request import Caller, Request
+from bot.commands.posts.checking import PostStep, read
+from bot.commands.posts.draft_card import Desk
+from bot.commands.posts.drafting import picked
 from bot.storage import codec
-from bot.storage.documents import Action
-from bot.storage.fights import Entry
+from bot.storage.documents import Action, Draft
+from bot.storage.fights import Entry, Record
+from bot.storage.voices import Voices
 from bot.views import turns
 from bot.views.announcement import announcement
 from bot.views.card import Link, Menu, parts_of
@@ -22,7 +26,8 @@ from rules.cronicas.state import CronicasFight
 from rules.cronicas.system import CRONICAS
 from rules.cronicas.virtues import RULES
 from rules.dice.source import from_generator
-from rules.forum.state import ForumFight, ForumHouse, ForumSheet
+from rules.fight import Effect
+from rules.forum.state import ForumFight, ForumHouse, ForumSheet, Power
 from rules.forum.system import FORUM
 from rules.move import Move
 from rules.refusal import Refusal
@@ -37,6 +42,7 @@ class Fights(RuleBasedStateMachine):
 
     def begin(self, seed):
         self.random, self.now, self.joined = Random(seed), 0, 0
+        self.last = {}
         self.fight = self.opened(narrators=["mestre"], name="Luta", narrated=self.chance(0.2))
         for _ in range(self.random.randint(2, 7)):
             self.join(self.random.getrandbits(32))
@@ -65,7 +71,7 @@ class Fights(RuleBasedStateMachine):
         for stored in self.fight, action:
             assert codec.unpack(type(stored), codec.pack(stored), codec.FORMAT) == stored
         if outcome.events:
-            assert announcement(self.presenter, Entry(1, 1, 1, action, self.fight)).title
+            assert announcement(self.presenter, Entry(1, 1, 1, action, self.fight), Voices()).title
 
     def command(self, person, name, options):
         caller = Caller(person, person)
@@ -118,16 +124,82 @@ class Fights(RuleBasedStateMachine):
             )
         elif demand.kind != "close":
             mine = [each for each in demands if each.person == demand.person]
-            rows = turns.controls(
+            rows = turns.own_controls(
                 self.presenter, Offer(Sight.of(self.system, self.fight, demand.person), 1, mine, [])
             )
             offered = [c for row in rows for c in ([row] if isinstance(row, Menu) else row)]
             control = self.random.choice(
                 [c for c in offered if not c.link.command.startswith("combate")]
             )
+            if control.link.command == "rascunho":
+                self.draft(demand.person)
+                return
             value = self.random.choice(control.choices)[1] if isinstance(control, Menu) else ""
             link = Link.read(control.link.code, parts_of(value))
             self.command(demand.person, link.command, dict(link.options))
+
+    @property
+    def game(self):
+        return REGISTRY.games[self.system.key]
+
+    def post_step(self, person, text, moves=()):
+        posting = self.game.posting
+        return PostStep(
+            posting, Caller(person, person), read(posting, self.fight, person, text), picked=moves
+        )
+
+    def draft(self, person):
+        """Any pick is taken into the draft, and a draft is never refused as it is shown."""
+        record = Record(1, 1, 1, 1, 1, [], 0, self.fight)
+        desk = Desk(self.game, record, person, Draft(fight_id=1, last=self.last.get(person, [])))
+        for _ in range(self.random.randint(1, 4)):
+            desk = Desk(self.game, record, person, desk.draft)
+            if menus := [row for row in desk.card().rows if isinstance(row, Menu)]:
+                [line] = parts_of(self.random.choice(self.random.choice(menus).choices).value)
+                move = picked(line)
+                empty = not desk.draft.moves
+                if move.name in self.game.posting.slots or move.name == "ajuste":
+                    desk.pick(move)
+                    assert not (empty and desk.notes), (move, desk.notes)
+        step = self.post_step(person, "Cena.", desk.draft.moves)
+        self.step(step, person)
+        self.last[person] = step.made
+
+    @rule(seed=SEEDS)
+    def post_by_draft(self, seed):
+        self.random.seed(seed)
+        self.draft(self.random.choice(self.fight.combatants).owner)
+
+    @rule(seed=SEEDS, times=st.integers(1, 6))
+    def post_by_brackets(self, seed, times):
+        """Whether a post is refused never depends on its dice."""
+        self.random.seed(seed)
+        for _ in range(times):
+            actor = self.random.choice(self.fight.combatants)
+            other = self.random.choice(self.fight.combatants).name
+            brackets = self.random.sample(self.brackets(other), self.random.randint(1, 3))
+            text = " ".join(f"[{actor.name}: {each}]" for each in brackets)
+            refusals = set()
+            for dice in (
+                (lambda _: 1),
+                (lambda faces: max(1, faces - 1)),
+                from_generator(self.random),
+            ):
+                try:
+                    engine.step(
+                        self.system,
+                        self.fight,
+                        self.post_step(actor.owner, text),
+                        dice,
+                        0,
+                        actor.owner,
+                    )
+                    refusals.add(None)
+                except Refusal as cause:
+                    refusals.add(str(cause))
+            assert len(refusals) == 1
+            if None in refusals:
+                self.step(self.post_step(actor.owner, text), actor.owner)
 
     @rule(seed=SEEDS)
     def interfere(self, seed):
@@ -137,6 +209,13 @@ class Fights(RuleBasedStateMachine):
                 ("combate avancar", {}),
                 ("combate remover", {"alvo": self.anybody()}),
                 ("cancelar", {"como": self.anybody()}),
+                (
+                    "postura",
+                    {
+                        "como": self.anybody(),
+                        "tatica": self.random.choice(["ao_acaso", "mais_fraco"]),
+                    },
+                ),
                 ("combate ajustar", {"alvo": self.anybody(), "campo": "lado", "valor": "a"}),
                 (
                     "efeito",
@@ -173,7 +252,8 @@ class Fights(RuleBasedStateMachine):
         for _ in range(3000):
             if len(self.fight.sides_standing) < 2:
                 break
-            demand = rounds.asked(self.system, self.fight)[0]
+            self.attempt("combate retomar")  # tactics alone pause it
+            demand = rounds.demands(self.system, self.fight)[0]
             move = (
                 (lambda p, d=demand: self.system.autoplay(p, d))
                 if demand.combatant
@@ -201,8 +281,30 @@ class ForumFights(Fights):
     def sheet(self):
         roll = self.random.randint
         return ForumSheet(
-            roll(1, 25), 3, roll(3, 6), roll(0, 6), roll(0, 6), roll(9, 14), roll(0, 3)
+            roll(1, 25),
+            3,
+            roll(3, 6),
+            roll(0, 6),
+            roll(0, 6),
+            roll(9, 14),
+            roll(0, 3),
+            powers=(
+                Power("Nova", kind="area", pm=2, tests=("ataque", "defesa")),
+                Power("Cura", pm=1, effect=Effect("Cura", "cura", 1, 1)),
+            ),
         )
+
+    def brackets(self, other):
+        attacks = [f"ataque {other}{how}" for how in ("", "", " x2", " com Nova")]
+        answers = ["defesa", "esquiva todos", "revidar todos", "defesa todos com Nova", "juntar"]
+        return [
+            *attacks,
+            *answers,
+            "contra-ataque",
+            "contra-ataque com Nova",
+            "usar Cura",
+            "passar",
+        ]
 
     def interferences(self):
         pick, anybody = self.random.choice, self.anybody
@@ -266,6 +368,13 @@ class Skirmishes(Fights):
             ela=roll(0, 2),
             virtues=tuple(map(Virtue, self.random.sample(list(RULES), 4))),
         )
+
+    def brackets(self, other):
+        square = self.random.choice(list(self.fight.size.squares()))
+        alvos = [f"ataque {other}", f"ataque {other}", "esquiva", "passar"]
+        wins = ["se vencer ferir", "se vencer fugir", "se vencer mover"]
+        virtue = f"virtude {self.random.choice(list(RULES))}"
+        return [*alvos, *wins, virtue, "elã", f"mover {square}", "aproximar", "sem interceptar"]
 
     def interferences(self):
         pick, anybody = self.random.choice, self.anybody

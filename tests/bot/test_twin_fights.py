@@ -36,6 +36,9 @@ bia: /postura reservar:{low}
 bia: /rolar dados:{high} {word} secreto:sim
 ana: /defesa
 ana: /revidar
+bia: /post texto:[passar] Eu [ataco Ogro {low}] depois. | mestre: /combate desfazer
+mestre: /post texto:Ele [Ogro 1: ataca Ana +{high}] de novo. [Ogro 2: passar]
+ana: /post texto:[defesa todos] [contra-ataque] [ataque Ogro 1]
 bia: /passar"""
 CRONICAS_SETUP = """\
 mestre: /ficha criar cronicas nome:Ogro ela:{pm} virtudes:Casca Grossa, {automatic}, {lent}
@@ -53,11 +56,23 @@ mestre: /combate ajustar alvo:Ogro 1 campo:ela valor:+{low}
 mestre: /combate ajustar alvo:Bia campo:lado valor:oponentes
 mestre: /automatico como:todos
 bia: /ataque alvo:Ana
-bia: /{guard} casa:{square} descricao:{word} | mestre: /combate desfazer
+ana: /post texto:[ataque Ogro 1]
 bia: /rolar dados:{high} {word} secreto:sim
 ana: /teste
 ana: /passar
 bia: /passar"""
+# Played first, since chance would seldom bring them about.
+CRONICAS_OPENING = """\
+bia: /{guard} casa:{square} descricao:{word}
+mestre: /combate desfazer
+bia: /post texto:{word} [{guard}]
+mestre: /combate desfazer
+mestre: /combate ajustar alvo:Bia campo:lado valor:oponentes
+mestre: /virtude como:Ogro 1 virtude:{lent} alvo:Bia
+mestre: /tabuleiro posicionar alvo:Ana casa:a1
+mestre: /tabuleiro posicionar alvo:Bia casa:a2
+bia: /ataque alvo:Ana ela:não
+mestre: /combate avancar"""
 NARRATION = ["mestre: /combate avancar", "mestre: /passar como:todos", "mestre: /combate desfazer"]
 SECRETS = {
     "pv": (900_000, 700_000),
@@ -94,6 +109,8 @@ class Twin:
     async def look_around(self):
         for look in LOOKS:
             await self.play(f"ana: /{look}")
+        draft = self.table.request("ana", "rascunho", {}, Link("rascunho"))
+        self.seen.append(await self.table.handle(draft))
         for option in "alvo", "como", "poder", "arma", "virtude", "ataque":
             self.seen.append(await self.table.suggest("ana: /ataque alvo:", option))
         await self.table.wait(2)
@@ -113,11 +130,11 @@ async def story(folder, which, system, seed):
     for line in [f"mestre: /combate abrir sistema:{system}", *setup.splitlines(), *entering]:
         assert not refused(await twin.play(line)), line
     await twin.play("mestre: /postura reacao:perguntar como:todos")
+    for line in CRONICAS_OPENING.splitlines() if system == "cronicas" else []:
+        assert not refused(await twin.play(line)), line
     chance = Random(seed)
     for step in range(60):
         first, _, undo = chance.choice([*moves.splitlines(), *NARRATION]).partition(" | ")
-        if undo and not await keeps_secret(twin.table):
-            continue
         if not refused(await twin.play(first)) and undo:
             await twin.play(undo)
         if step % 6 == 0:
@@ -126,14 +143,6 @@ async def story(folder, which, system, seed):
         await twin.play(f"ana: /{export}")
     await twin.table.stop()
     return twin.seen
-
-
-async def keeps_secret(table):
-    """Bia is the fastest, so her order is secret while anybody else has yet to declare."""
-    fight = (await table.record()).fight
-    return fight.phase == "alvos" and any(
-        not c.turn.declared for c in fight.standing if c.name != "Bia"
-    )
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,10 +1,14 @@
 """The whole bot but its adapter, on a clock that the test moves."""
 
+import io
 import itertools
 import json
+from dataclasses import replace
+
+from PIL import Image
 
 from bot.app import App
-from bot.commanding.request import Caller, Request, Upload
+from bot.commanding.request import Caller, Request, Said, Upload
 from bot.delivery.background import Background
 from bot.delivery.channels import Undelivered
 from bot.delivery.panels import Panels
@@ -13,11 +17,12 @@ from bot.discord_ui.tappable import Tappable
 from bot.storage import backup, fights
 from bot.storage.database import Database
 from bot.storage.pending import EntryKey, Territory
-from bot.views.card import Link, Menu, parts_of
+from bot.views.card import Button, Link, Menu, parts_of
 from bot.views.markup import plain
 from tests.support import limits, lines
 
 HOUR = 3600
+WRITE = Button("Escrever", Link("rascunho escrever"))
 FORUM = "pv:100 pm:10 ataque:4 defesa:3 esquiva:3 dano:10 resistencia_natural:3"
 _ids = itertools.count(2 * 10**18)  # past those in the fixtures
 
@@ -26,6 +31,12 @@ TAPPABLE = Tappable()
 TAPPABLE.learn(
     lines.REGISTRY.commands, {name.split()[0]: "1" * 19 for name in lines.REGISTRY.commands}
 )
+
+
+def picture(size=(600, 800), kind="JPEG", mode="RGB", **saving):
+    buffer = io.BytesIO()
+    Image.new(mode, size, "red" if mode != "I;16" else 30000).save(buffer, kind, **saving)
+    return buffer.getvalue()
 
 
 def text_of(card):
@@ -174,15 +185,26 @@ class Table:
         assert not refused(card), text_of(card)
         return card
 
+    async def fill(self, who, opened, text):
+        """Sends the form that a card opened."""
+        link = Link.read(opened.form.link.code, [text or " "])
+        return await self.handle(self.request(who, link.command, link.options, link))
+
+    async def say(self, who, text, message=None, author=..., asked=False, name=""):
+        """An ordinary message. With the same `message` again, an edit of it."""
+        said = Said(who if author is ... else author, name or who, asked)
+        request = replace(self.request(who, "post", {"texto": text}), said=said)
+        return await self.handle(replace(request, id=f"m{message or request.id}"))
+
     async def suggest(self, line, option):
         return await self.app.suggest(self.parse(line), option)
 
-    async def upload(self, who, data, name="fichas.csv"):
+    async def upload(self, who, data, name="fichas.csv", command="ficha importar", **options):
         async def read():
             return data
 
         return await self.handle(
-            self.request(who, "ficha importar", {"arquivo": Upload(name, len(data), read)})
+            self.request(who, command, {"arquivo": Upload(name, len(data), read), **options})
         )
 
     async def record(self):

@@ -7,14 +7,14 @@ from math import ceil
 from bot.commanding import lookup
 from bot.commanding.game import Game
 from bot.commanding.posting import AnyDrafting, Drafting, Pick, Question
-from bot.commands.posts.checking import Checked, read
+from bot.commands.posts.checking import MOST_LISTED, Checked, listed, near_miss, read
 from bot.inputs.brackets import MAX_ACTIONS
 from bot.inputs.option_line import write_line
 from bot.storage.documents import Draft
 from bot.storage.fights import Record
 from bot.views.announcement import heading
 from bot.views.card import MAX_CHOICES, Button, Card, Choice, Link, Menu, Part, Row, Section, Speech
-from bot.views.markup import bold, count, escape
+from bot.views.markup import bold, escape
 from rules.fight import Combatant, Person
 from rules.move import Move
 from rules.names import shorten
@@ -22,7 +22,6 @@ from rules.refusal import Refusal
 from rules.secrecy import Sight
 from rules.system import Play, no_dice
 
-MOST_LISTED = 12
 PAGE = MAX_CHOICES - 1
 
 
@@ -190,14 +189,11 @@ class Desk:
         try:
             reading = read(self.posting, self.sight.fight, self.person, self.draft.prose)
             self.checked.add_brackets(reading, None)
+            if reading.near_misses:
+                self.notes.append(near_miss(reading))
         except Refusal as cause:
             self.notes.append(f"No seu texto, {cause}")
-        lines = []
-        for number, (_, planned) in enumerate(self.checked.parts[:MOST_LISTED], 1):
-            whose = f"{bold(shorten(planned.actor.name, 30))}: " if self.own[1:] else ""
-            lines.append(f"`{number}` {whose}{escape(shorten(planned.label, 90))}")
-        if (more := len(self.checked.parts) - MOST_LISTED) > 0:
-            lines.append(f"… e mais {count(more, 'ação', 'ações')}.")
+        lines = listed([planned for _, planned in self.checked.parts], named=len(self.own) > 1)
         if not lines:
             return ["Escolha as ações nos menus, escreva a cena e publique."]
         if self.draft.repeated:

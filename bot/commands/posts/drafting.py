@@ -55,7 +55,7 @@ def _nothing(desk: Desk) -> None:
     pass
 
 
-def _picked(line: str) -> Move:
+def picked(line: str) -> Move:
     name, _, options = line.partition(" ")
     return Move(name, dict(read_line(options, ())))
 
@@ -81,7 +81,7 @@ async def show(context: Context) -> Card:
 
 @commands.command("rascunho escolher", "", typed=False)
 async def choose(context: Context, jogada: Annotated[str, Option("")]) -> Card:
-    move = _picked(jogada)
+    move = picked(jogada)
 
     def work(desk: Desk) -> None:
         if not _steer(desk, move):
@@ -99,7 +99,7 @@ async def take_out(context: Context, todas: Annotated[bool, Option("")] = False)
 
 @commands.command("rascunho posturas", "", typed=False)
 async def postures(context: Context, jogada: Text = None) -> Card:
-    move = _picked(jogada or "")
+    move = picked(jogada or "")
     if move.name in ("postura", "cancelar"):
         command = context.registry.commands[move.name]
         values, _ = command.read(replace(context.request, options=move.options))
@@ -128,9 +128,7 @@ async def publish_draft(context: Context, versao: Annotated[int, Option("")]) ->
         draft = await drafts.load(writer.tx, *context.draft_key)
         if draft.version != versao or draft.fight_id != writer.record.id:
             raise Refusal("Esse rascunho já foi publicado, ou mudou. Toque de novo em Minha vez.")
-        card = await publish(
-            context, writer, replace(draft, prose=""), draft.prose, picked=draft.moves
-        )
+        card = await publish(context, writer, draft.prose, picked=draft.moves, from_draft=True)
     if card.private:
         return replace(card, replaces=True)
     return replace(card, leaves=Card(lead="✅ Publicado.", private=True))

@@ -10,23 +10,21 @@ from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import Said
-from bot.commanding.voice import in_voice, speakers
+from bot.commanding.voice import speakers
 from bot.commanding.write_path import Writer
 from bot.commands.posts import correcting
-from bot.commands.posts.checking import Checked, read
+from bot.commands.posts.checking import PostStep, listed, near_miss, read
 from bot.commands.suggestions import As
 from bot.inputs.brackets import has_action
 from bot.storage import drafts
-from bot.storage.database import Unavailable
+from bot.storage.database import Repeated, Unavailable
 from bot.storage.documents import Draft
 from bot.views.card import MAX_FORM_TEXT, MAX_ID, Card, Form, Link
-from rules import rounds
+from bot.views.markup import escape
 from rules.move import Move
 from rules.names import fold, size
 from rules.refusal import Refusal
-from rules.system import AnyPlay
 
-ALREADY_PLAYED = "Essa mensagem já foi jogada. Cada uma conta uma vez só."
 commands = Commands()
 
 
@@ -49,10 +47,7 @@ async def post(
     from_form = context.request.link is not None
     try:
         async with context.writing() as writer:
-            draft = await drafts.load(writer.tx, *context.draft_key)
-            if from_form or draft.refused:
-                draft.prose = ""
-            return await publish(context, writer, draft, texto, como)
+            return await publish(context, writer, texto, como, from_draft=from_form)
     except Refusal as cause:
         if await _keep(context, texto, from_form=from_form):
             raise KeptInDraft(str(cause)) from None
@@ -97,33 +92,34 @@ async def _from_message(context: Context, said: Said, text: str) -> Card:
     if said.author not in (None, context.caller.id):
         raise Refusal("Essa mensagem é de outra pessoa. Só quem a escreveu pode jogá-la.")
     if await correcting.follow_edit(context, text):
-        if said.asked:
-            raise Refusal(ALREADY_PLAYED)
-        return Card()
+        raise Repeated
     if not (said.asked or await _has_brackets(context, text)):
         return Card()
     async with context.writing() as writer:
         # A proxied message goes out under its character's name.
         own = lookup.controlled(writer.record.fight, context.caller.id)
         proxied = (f"#{c.id}" for c in own if not said.author and fold(c.name) == fold(said.name))
-        draft = await drafts.load(writer.tx, *context.draft_key)
-        return await publish(context, writer, draft, text, next(proxied, None))
+        return await publish(context, writer, text, next(proxied, None))
 
 
 async def _has_brackets(context: Context, text: str) -> bool:
     record = await context.find_fight()
     if record is None or record.fight.closed:
         return any(has_action(text, game.posting.verbs) for game in context.registry.games.values())
-    return bool(read(context.game(record).posting, record.fight, context.caller.id, text).brackets)
+    reading = read(context.game(record).posting, record.fight, context.caller.id, text)
+    if reading.near_misses and not reading.brackets:
+        raise Refusal(near_miss(reading))
+    return bool(reading.brackets)
 
 
 async def publish(
     context: Context,
     writer: Writer,
-    draft: Draft,
     text: str,
     como: str | None = None,
     picked: Sequence[Move] = (),
+    *,
+    from_draft: bool = False,
 ) -> Card:
     caller = context.caller
     fight = writer.record.fight
@@ -133,32 +129,23 @@ async def publish(
     reading = read(posting, fight, caller.id, text)
     if not (picked or reading.text.strip()):
         raise Refusal("O post está vazio. Escreva algo ou escolha uma ação.")
-    made: list[Move] = []
-
-    def step(play: AnyPlay) -> None:
-        checked = Checked(posting, play)
-        for move in picked:
-            checked.add(move)
-        checked.add_brackets(reading, como)
-        made.extend(move for move, _ in checked.parts)
-        actors = [planned.actor for _, planned in checked.parts]
-        speaking = speakers(play.fight, caller, como) if como or not actors else actors
-        prose = in_voice(caller, speaking, reading.prose(checked.secret))
-        in_channel = context.request.said is not None
-        checked.plan.perform(play, replace(prose, rolls=reading.rolls, in_channel=in_channel))
-        if all(combatant.npc for combatant in speaking):
-            rounds.release(play)
-
+    in_channel = context.request.said is not None
+    step = PostStep(posting, caller, reading, como, picked, in_channel)
     moves = [Move("post", {"texto": text}), *picked, *(move for _, move in reading.actions)]
     writer.author = writer.author._replace(command="post", moves=moves)
+    # Cleared first, since the post itself may bring the prose of an order back to the draft.
+    draft = await drafts.load(writer.tx, *context.draft_key)
+    if draft.prose and (from_draft or draft.refused):
+        await drafts.save(writer.tx, *context.draft_key, replace(draft, prose="", refused=False))
     card = await writer.apply(step)
-    last = made or (draft.last if draft.fight_id == writer.record.id else [])
+    draft = await drafts.load(writer.tx, *context.draft_key)
+    last = step.made or (draft.last if draft.fight_id == writer.record.id else [])
     following = Draft(
-        prose=draft.prose,
-        refused=draft.refused and bool(draft.prose),
-        fight_id=writer.record.id,
-        last=last,
-        version=draft.version + 1,
+        prose=draft.prose, fight_id=writer.record.id, last=last, version=draft.version + 1
     )
     await drafts.save(writer.tx, *context.draft_key, following)
+    if card.private:
+        card.body = "\n".join([*listed(step.planned), card.body])
+    if reading.near_misses:
+        card.lead = f"{card.lead}\n-# {escape(near_miss(reading))}".strip()
     return card

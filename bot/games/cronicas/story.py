@@ -2,7 +2,7 @@ from bot.games.cronicas.words import FALLS, FATES, successes, wounds
 from bot.views.markup import bold, count, escape, number, signed
 from rules.cronicas import events as e
 from rules.cronicas.results import lands
-from rules.cronicas.sheet import PLACES
+from rules.cronicas.sheet import PLACES, Weapon
 from rules.cronicas.state import VIRTUE, Choice, CronicasFight, Roll
 from rules.events import Event
 from rules.names import listing
@@ -59,7 +59,8 @@ def _orders(event: Event, fight: CronicasFight) -> str | None:
             how = f" com {guard.title()}" if guard else ""
             return f"🛡️ {_name(fight, piece)} só se defende{how}{WHY[why]}."
         case e.Declared(piece, int(target), weapon, _, why):
-            aims = f"{_name(fight, piece)} ({escape(weapon)}) mira {_name(fight, target)}"
+            held = "" if weapon == Weapon.name else f" ({escape(weapon)})"
+            aims = f"{_name(fight, piece)}{held} mira {_name(fight, target)}"
             return f"🎯 {aims}{WHY[why]}."
         case e.Chose(piece, choice):
             return f"👉 {_name(fight, piece)} escolhe {_choice(choice, fight)}."

@@ -56,17 +56,17 @@ def _walk(words: Words) -> Move:
 
 
 SAID: list[tuple[str, Verb]] = [
-    ("ataque, atacar, ataco, ataca, atacam", _attack),
-    ("esquiva, esquivar, esquivo, esquivam", bare("esquiva")),
+    ("ataque, atacar, ataco, ataca, atacam, atacando, eu ataco", _attack),
+    ("esquiva, esquivar, esquivo, esquivam, me esquivo, eu esquivo", bare("esquiva")),
     ("escudo", bare("escudo")),
-    ("defesa, defender, defendo, defende, defendem", _defend),
+    ("defesa, defender, defendo, defende, defendem, me defendo, eu defendo", _defend),
     ("passar, passo, passa, passam, passar a vez, passo a vez", bare("passar")),
-    ("ela, gastar ela, gasto ela", bare("ela")),
+    ("ela, gastar ela, gasto ela, gastar um ela, gasto um ela", bare("ela")),
     ("virtude, usar, uso, usa", _virtue),
     ("se vencer, se ganhar", _on_win),
-    ("mover, movo, move", _walk),
-    ("aproximar, aproximo, aproxima, aproximam, aproximar se, aproximo me", bare("aproximar")),
-    ("ficar, fico, fica, ficam", bare("ficar")),
+    ("mover, movo, move, me movo", _walk),
+    ("aproximar, aproximo, aproxima, aproximam, aproximar se, me aproximo", bare("aproximar")),
+    ("ficar, fico, fica, ficam, fico parado, fico parada", bare("ficar")),
     ("sem interceptar, nao interceptar, nao intercepto", bare("sem_interceptar")),
     ("render se, render, rendo me, me rendo", bare("render")),
 ]

@@ -16,13 +16,13 @@ FATES = {
 }
 FALLS = {
     "morto": "cai e morre",
-    "mutilado": "cai com uma mutilação",
+    "mutilado": "cai e sofre uma mutilação",
     "rendido": "cai, e se rende ou desmaia",
     "inconsciente": "cai e desmaia",
 }
 FELL = {
     "morto": "caiu e morreu",
-    "mutilado": "caiu com uma mutilação",
+    "mutilado": "caiu e sofreu uma mutilação",
     "rendido": "caiu, e se rendeu ou desmaiou",
     "inconsciente": "caiu e desmaiou",
 }

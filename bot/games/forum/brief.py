@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.games.forum.story import REACTED, boost_words
 from bot.games.forum.words import KINDS
 from bot.views.markup import bold, escape
-from rules.events import Event, RoundEnded
+from rules.events import Event, RoundBegan
 from rules.forum import events as e
 from rules.forum.state import Boost, ForumFight
 from rules.names import listing
@@ -47,7 +47,7 @@ def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
                 lines |= _results(events, place, event, fight)
             case e.PostEnded(who, spent):
                 lines[place] = "" if spent or who in acted else f"✅ {name(who)} encerra o post."
-            case e.PostedAhead() if any(isinstance(later, RoundEnded) for later in events[place:]):
+            case e.PostedAhead() if any(isinstance(later, RoundBegan) for later in events[place:]):
                 lines[place] = ""
     return lines
 

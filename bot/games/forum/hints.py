@@ -85,7 +85,8 @@ def attacking(sight: Sight[ForumFight], fighter: Fighter, target: Fighter, boost
         dodgeable=dodgeable,
     )
     if options := reactions(sight, clash, target.id, {}):
-        best = min(options, key=lambda each: each.damage_taken)
+        guards = [each for each in options if each.reaction != "revidar"]
+        best = min(guards, key=lambda each: each.damage_taken)
         text = f"{percent(_hurts(best))} de ferir, {rounded(best.damage_taken)} de dano em média"
     else:
         reach = _own_total(sight.fight, fighter, "ataque", boost)

@@ -70,8 +70,8 @@ def threats(drafting: ForumDrafting) -> list[str]:
             best = min(options, key=lambda each: each.damage_taken).reaction
             odds = hints.reacting(drafting.sight, clash, fighter, Answer(best))
             lines.append(f"-# O mais seguro é {REACTIONS[best].lower()}: {odds}.")
-        else:
-            lines.append(f"-# {hints.own_totals(fight, fighter, clash)}")
+        elif (totals := f"-# {hints.own_totals(fight, fighter, clash)}") not in lines:
+            lines.append(totals)
     if len(facing) > MOST_THREATS:
         lines.append(f"… e mais {count(len(facing) - MOST_THREATS, 'ataque')}.")
     invitations = (clash for clash in fight.clashes if fighter.id in clash.invited)
@@ -82,7 +82,7 @@ def threats(drafting: ForumDrafting) -> list[str]:
         targets = dict.fromkeys(fight[each].name for deed in fighter.ahead for each in deed.targets)
         lines.append(
             f"⏭️ Já há um post adiantado, com {escape(listing(targets, most=2))} como alvo. Outro o "
-            "substitui; para retirá-lo, veja **Posturas**."
+            "substitui, e `/cancelar` o retira."
         )
     return lines
 

@@ -139,6 +139,12 @@ class ForumPlan(Plan[ForumFight]):
             targets = [fighter] if oneself else lookup.targets(self.fight, typed or "")
             deed = Deed("power", _ids(targets), _boost(fighter, move), _times(move))
             power = deed.boost.power.name if deed.boost.power else ""
+            if deed.boost.power and not (
+                deed.boost.power.effect and deed.boost.power.effect.helpful
+            ):
+                raise Refusal(
+                    f"{power} vai junto com outra ação, como em [ataque Ogro com {power}]."
+                )
             planned.append(
                 self._do(fighter, deed, f"Usar {power} em {listing(c.name for c in targets)}")
             )

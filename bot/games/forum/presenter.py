@@ -52,7 +52,8 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
     def blow(self, blow: Blow, victim: str) -> str:
         if not blow.hits:
             return f"não feriu {victim}"
-        times = f" {blow.hits} vezes" if blow.hits > 1 else ""
+        # In words, since a name may end in a number.
+        times = {1: "", 2: " duas vezes", 3: " três vezes"}.get(blow.hits, f", {blow.hits} vezes")
         return f"acertou {victim}{times} ({blow.damage} de dano)"
 
     def change(self, change: Change, combatant: Fighter) -> str:

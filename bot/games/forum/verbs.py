@@ -11,9 +11,7 @@ def _attack(words: Words) -> Move:
     """After `com` comes a power or, for a joint attack, allies."""
     names = words.names
     allies = [
-        each
-        for each in words.using
-        if fold(each) in names.combatants - names.gear or each.endswith("*")
+        each for each in words.using if names.means_somebody(each) and not names.means_gear(each)
     ]
     words.using = [each for each in words.using if each not in allies]
     return move(
@@ -45,16 +43,19 @@ def _use(words: Words) -> Move:
 
 
 SAID: list[tuple[str, Verb]] = [
-    ("ataque, atacar, ataco, ataca, atacam", _attack),
-    ("defesa, defender, defendo, defende, defendem", partial(_answer, "defesa")),
-    ("esquiva, esquivar, esquivo, esquivam", partial(_answer, "esquiva")),
+    ("ataque, atacar, ataco, ataca, atacam, atacando, eu ataco", _attack),
+    (
+        "defesa, defender, defendo, defende, defendem, me defendo, eu defendo",
+        partial(_answer, "defesa"),
+    ),
+    ("esquiva, esquivar, esquivo, esquivam, me esquivo, eu esquivo", partial(_answer, "esquiva")),
     ("revidar, revide, revido, revida, revidam", partial(_answer, "revidar")),
     ("aceitar, aceito, aceita, aceitam", partial(_answer, "aceitar")),
     (
         "contra ataque, contra atacar, contra ataco, contra ataca, contraataque",
         partial(_answer, "contra-ataque"),
     ),
-    ("juntar, juntar se, juntar me", partial(_answer, "juntar")),
+    ("juntar, juntar se, juntar me, me junto", partial(_answer, "juntar")),
     ("recusar, recuso, recusa", partial(_answer, "recusar")),
     ("usar, uso, usa", _use),
     ("passar, passo, passa, passam, passar a vez, passo a vez", bare("passar")),

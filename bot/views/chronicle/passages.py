@@ -172,7 +172,7 @@ class Chronicle:
                 scenes.append(Scene(event.round, entry.action.at))
             elif isinstance(event, (events.Prose, events.SecretRoll)):
                 scene.working += telling.in_full(presenter, [event], sight)
-            elif not isinstance(event, (*UPKEEP, *presenter.preliminaries)):
+            elif not isinstance(event, UPKEEP) and type(event) not in presenter.preliminaries:
                 full = telling.in_full(presenter, [event], sight)
                 scene.results += [line] if line else []
                 if [text.strip() for text in full] != [line] and not isinstance(

@@ -109,7 +109,7 @@ async def test_each_shard_sweeps_only_its_own_servers(table):
 @pytest.mark.database
 async def test_a_fault_in_the_answer_changes_nothing_and_is_logged(table, monkeypatch, caplog):
     await table.forum()
-    monkeypatch.setattr("bot.views.turns.controls", lambda *_: 1 / 0)
+    monkeypatch.setattr("bot.views.turns.public_controls", lambda *_: 1 / 0)
     await table.refuses("ana: /passar", "erro interno")
     assert [record.levelno for record in caplog.records if record.exc_info] == [logging.ERROR]
     caplog.clear()

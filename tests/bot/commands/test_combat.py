@@ -1,6 +1,7 @@
 import pytest
 
 from bot.commands import combat
+from bot.views.markup import plain
 from tests.support.table import FORUM, labels_of, text_of
 
 pytestmark = pytest.mark.database
@@ -12,20 +13,33 @@ async def test_a_result_shows_dice_sums_the_rule_and_who_is_next(table):
     assert (attack.notify, attack.private) == (["bia"], False)
     assert "um golpe baixo" in text_of(attack)
     text = text_of(await table.press("bia", "Defender"))
-    for part in "🎲 1 + 4 = 5", "Ataque 5 > Defesa 4", "10 − 3 (Defesa) = 7", "100 → 93 PV", "@ana":
+    for part in (
+        "🎲 1 + 4 = 5",
+        "Ataque 5 > Defesa 4",
+        "10 − 3 (Defesa) = 7",
+        "100 → 93 PV",
+        "Esperando Ana e Bia",
+    ):
         assert part in text
 
 
-async def test_people_are_pinged_when_the_move_comes_to_them_and_not_otherwise(table):
+async def test_people_are_pinged_for_something_new_and_never_by_their_own_action(table):
     assert (await table.forum("Ana", "Bia", "Caio")).notify == ["ana", "bia", "caio"]
-    assert (await table("mestre: /combate ajustar alvo:Ana campo:pv valor:9")).notify == []
-    assert (await table("ana: /passar")).notify == ["bia", "caio"]
+    assert (await table("mestre: /combate ajustar alvo:Ana campo:pv valor:99")).notify == []
+    assert (await table("ana: /passar")).notify == []
+    assert (await table("bia: /ataque alvo:Ana")).notify == ["ana"]
+    assert (await table("caio: /ataque alvo:Ana")).notify == []  # she already owes a reaction
+    await table("bia: /passar", "caio: /passar")
+    card = await table("ana: /aceitar ataque:todos")
+    assert (
+        card.notify == ["bia", "caio"] and plain(card.lead) == "✍️ Postar: @bia (Bia), @caio (Caio)"
+    )
 
 
 async def test_only_legal_reactions_are_offered(table):
     await table.forum()
     card = await table("ana: /ataque alvo:Bia tipo:bala")
-    assert labels_of(card) == ["Esquivar", "Aceitar", "Passar", "Minha vez"]
+    assert labels_of(card) == ["Esquivar", "Aceitar", "Minha vez"]
     assert "tipo declarado" in text_of(card)
 
 
@@ -44,7 +58,7 @@ async def test_one_row_of_buttons_serves_every_target_of_an_area_attack(table):
     [
         ("ana: /aceitar como:Bia", "Só quem joga com Bia"),
         ("zeca: /passar", "/combate entrar"),
-        ("mestre: /passar", "use como"),
+        ("mestre: /passar", "diga quem"),
         ("ana: /ataque alvo:Ana", "a si"),
         ("ana: /ataque alvo:Zé", "Não encontrei"),
         ("ana: /ataque alvo:Bia surpresa:sim", "Só quem narra"),
@@ -87,6 +101,7 @@ async def test_a_refusal_is_private_says_why_and_changes_nothing(table, line, ca
 
 async def test_stale_buttons_are_refused(table):
     await table.forum()
+    await table("bia: /combate status")
     passes = table.control("Passar")
     await table("ana: /ataque alvo:Bia")
     dodge = table.control("Esquivar")

@@ -29,17 +29,19 @@ async def test_an_early_order_and_its_prose_stay_secret_until_its_turn(table):
     assert "uma finta" in text_of(await table("ana: /esquiva"))
 
 
-async def test_the_board_is_posted_at_the_start_and_when_it_changes(table):
+async def test_the_board_is_posted_once_a_round_and_when_the_narrator_changes_it(table):
     assert (await table.cronicas()).picture
-    assert (await table("ana: /ataque alvo:Bia")).picture
+    assert not (await table("ana: /post texto:[esquiva]")).picture
     assert not (await table("mestre: /modificador alvo:Ana nome:surpreendido")).picture
+    assert (await table("mestre: /tabuleiro elevar casas:a1")).picture
+    assert (await table("bia: /post texto:[esquiva]")).picture
 
 
 async def test_menus_offer_only_what_is_legal(table):
     await table.cronicas("ataque:4 ela:0")
     await table("mestre: /tabuleiro obstaculo casas:c3-c5, e3")
     card = await table("ana: /ataque alvo:Bia", "bia: /ataque alvo:Ana")
-    values = [value for _, value in controls_of(card)[0].choices]
+    values = [choice.value for choice in controls_of(card)[0].choices]
     assert values == ["mover|d3|", "mover|e4|", "mover|e5|", "fugir||", "nada||"]
     await table.refuses("ana: /escolher opcao:mover casa:c4", "d3, e4 ou e5")
     await table.refuses("ana: /escolher opcao:ferir", "3 Sucessos")

@@ -32,15 +32,20 @@ async def look_at_everything(table):
     assert not (await check_limits(table.channel.panel))["files"]
     assert "`50`" in table.channel.panel.body
     await table("mestre: /combate status", "mestre: /combate historico")
+    await table.press(str(10**18), "Minha vez")
+    await table.press(str(10**18), "Posturas")
     assert len(await table.suggest("mestre: /ataque alvo:", "alvo")) == 25
 
 
 async def test_forum(table):
     people = await fifty_people(table, "forum")
+    await table(f"{people[1]}: /post texto:{'_' * 3900} [ataque {NAME}02]")
+    await table.fill(people[1], await table.press(people[1], "Editar"), "😀" * 2000)
     await table("mestre: /ataque como:*_😀* alvo:*_😀* tipo:area vezes:4")
     await look_at_everything(table)
     card = await table("mestre: /combate avancar descricao:" + "_" * 6000)
-    assert (await check_limits(card))["files"][0].filename == "texto-inteiro.txt"
+    assert (await check_limits(card.before[0]))["files"][0].filename == "texto-inteiro.txt"
+    await table.press(people[1], "Contas")
     await table(f"{people[0]}: /pendencias", "mestre: /combate encerrar")
 
 

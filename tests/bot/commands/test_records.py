@@ -7,7 +7,8 @@ from bs4 import BeautifulSoup
 from sqlalchemy import func, select
 
 from bot.storage.tables import metadata
-from tests.support.table import text_of
+from bot.views.chronicle.as_html import LOCAL_TIMES
+from tests.support.table import WRITE, picture, text_of
 
 HOSTILE = "<script>alert(1)</script> **x** [a](http://b) {{7*7}}"
 
@@ -35,24 +36,29 @@ async def test_the_chronicle_is_one_page_with_prose_dice_a_chart_and_boards(tabl
     page = BeautifulSoup(
         (await table("ana: /combate exportar formato:html")).files[0].data, "html.parser"
     )
-    assert page.blockquote.text.strip() == HOSTILE
-    assert "3 Sucessos" in page.text and len(page.select("svg path")) == 2
+    [prose] = page.select(".prose")
+    assert prose.text == "<script>alert(1)</script> x a {{7*7}}" and prose.strong.text == "x"
+    assert "3 Sucessos" in page.details.text and len(page.select("svg path")) == 2
     assert page.img["src"].startswith("data:image/png") and "Ana" in page.img["alt"]
-    assert not page.select("script, link") and all(a["href"].startswith("#") for a in page("a"))
+    assert [script.text for script in page("script")] == [LOCAL_TIMES] and not page("link")
 
 
-async def test_markdown_keeps_players_text_as_text(table):
+async def test_markdown_keeps_a_posts_formatting_and_no_html(table):
     await table.forum()
-    await table(f"ana: /movimento descricao:{HOSTILE}")
+    await table(f"ana: /movimento descricao:{HOSTILE} ![x](http://c) [y](javascript:z) <@1>")
     text = (await table("ana: /combate exportar")).files[0].data.decode()
-    assert "## Rodada 1" in text and r"\*\*x\*\* \[a\]" in text
-    assert "<script" not in text and "<@" not in text
+    assert "## Rodada 1" in text and "**x** [a](http://b)" in text
+    assert not any(each in text for each in ("<script", "<@", "![", "](javascript"))
 
 
 @pytest.mark.database
 async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
     for table.guild_id, table.channel_id in (2, 2), (1, 1):
         await table.forum()
+        await table("ana: /post texto:Oi.")
+        await table.fill("ana", await table.press("ana", "Editar"), "Olá.")
+        await table.fill("ana", await table.press("ana", WRITE), "Amanhã eu termino.")
+        await table.upload("ana", picture(), command="ficha retrato")
         await table("ana: /rolar dados:d6")
     await table.refuses("ana: /servidor exportar", "Gerenciar servidor")
     archive = zipfile.ZipFile(io.BytesIO((await table("admin: /servidor exportar")).files[0].data))
@@ -60,7 +66,9 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
         "combates/2-canal-1.json",
         "fichas/ana-fichas.json",
         "fichas/bia-fichas.json",
+        "rascunhos/1-ana.txt",
         "regras.json",
+        "retratos/ana-forum-Ana.webp",
         "rolagens.json",
     ]
     assert "semente" not in json.loads(archive.read("combates/2-canal-1.json"))
@@ -69,5 +77,6 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
     async with table.database.transaction() as tx:
         for stored in (each for each in metadata.tables.values() if "guild_id" in each.c):
             assert set(await tx.scalars(select(stored.c.guild_id))) == {2}
-        assert await tx.scalar(select(func.count()).select_from(metadata.tables["entries"])) == 5
+        for name, left in {"entries": 6, "corrections": 1, "portraits": 1}.items():
+            assert await tx.scalar(select(func.count()).select_from(metadata.tables[name])) == left
     await table.refuses("ana: /passar", "Não há combate")

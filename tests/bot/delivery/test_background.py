@@ -21,7 +21,14 @@ async def test_many_actions_make_one_edit_of_the_pinned_panel(table):
     await table.wait(2)
     await table.wait(2)
     assert table.channel.calls == ["send", "pin", "edit"]
-    for part in "Rodada 1", "93/100 PV", "#2 Ana → Bia", "Fúria: +2", "@bia: 🛡️ Reagir", "vence":
+    for part in (
+        "Rodada 1",
+        "93/100 PV",
+        "#2 Ana → Bia",
+        "Fúria: +2",
+        "@bia (Bia): 🛡️ Reagir",
+        "vence",
+    ):
         assert part in text_of(table.channel.panel)
     await table("mestre: /combate encerrar")
     await table.wait(2)
@@ -59,7 +66,7 @@ async def test_what_was_saved_but_not_announced_goes_out_once_and_in_order(table
     table.channel.failures.clear()
     await table.wait(5)
     await table.wait(600)
-    assert [card.body[2:5] for card in table.channel.messages.values() if card.entry] == [
+    assert [card.parts[0].text[:3] for card in table.channel.messages.values() if card.entry] == [
         "pri",
         "seg",
     ]
@@ -94,7 +101,7 @@ async def test_a_deadline_reminds_once_and_fires_once(table):
         await table.wait(HOUR)
         await table.restart()
     assert [card.notify for card in table.channel.saying("o combate espera você")] == [["bia"]]
-    assert len(table.channel.saying("O prazo de @bia venceu")) == 1
+    assert len(table.channel.saying("O prazo de @bia (Bia) venceu")) == 1
     assert (await table.column("pv"))["Bia"] == 90
 
 
@@ -150,7 +157,7 @@ async def test_three_weeks_with_an_absent_player_and_restarts(table, system):
         for _ in range(4):
             await table.wait(6 * HOUR)
     assert table.channel.saying("segundo seguido")
-    assert any("@bia está ausente" in text_of(card) for card in table.cards)
+    assert any("@bia (Bia) está ausente" in text_of(card) for card in table.cards)
     assert await table.column("ativo") == {"Ana": True, "Bia": False}
     assert "Combate encerrado" in text_of(await table("mestre: /combate encerrar"))
 

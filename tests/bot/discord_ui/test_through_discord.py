@@ -6,6 +6,7 @@ from bot.discord_ui.client import login_delay
 from bot.discord_ui.tree import command_tree
 from tests.support.lines import REGISTRY
 from tests.support.simulated import simulated_server
+from tests.support.table import picture
 
 
 @pytest.fixture
@@ -57,15 +58,63 @@ async def test_a_form_takes_several_paragraphs(server):
     await start(server)
     form = await server.slash("mestre", "narrar")
     result = await server["mestre"].submit_modal(form, {"texto": "Chove.\n\nA ponte cede."})
-    assert re.search("> Chove.\n> .\n> A ponte cede.", body(result))
+    assert body(result) == "Chove.\n\nA ponte cede."
 
 
 async def test_a_menu_declares_the_alvo_and_the_board_comes_with_alt_text(server):
     opening = await start(server, "cronicas")
-    result = await server["Ana"].select(opening.response, ["#2|#0"])
-    [board] = result.response.attachments
+    status = await server.slash("Ana", "combate status")
+    result = await server["Ana"].select(status.response, ["#2|#0"])
+    [board] = opening.response.attachments
     assert "mira **João**" in body(result)
     assert board.filename == "tabuleiro.png" and (await board.read()).startswith(b"\x89PNG")
+
+
+async def test_a_draft_is_picked_written_published_and_corrected_across_restarts(server):
+    opening = await start(server)
+    ana = server["Ana"]
+    await server.slash("Ana", "ficha retrato", arquivo=("eu.jpg", picture()))
+    draft = await ana.click(opening.response, label="Minha vez")
+    assert draft.ephemeral
+    for _ in range(2):
+        await ana.select(draft.response, ['ataque como%3A"#1" alvo%3A"#2"'])
+    form = await ana.click(draft.response, label="Escrever")
+    await ana.submit_modal(form, {"texto": "*Agora!*"})
+    await server.restart()
+    await ana.click(draft.response, label="Publicar")
+    post = next(
+        m for m in server.channel.history() if m.embeds and m.embeds[0].author.name == "Ana"
+    )
+    speech, results = post.embeds
+    assert (speech.description, post.attachments[0].filename) == ("*Agora!*", "retrato-0.webp")
+    assert "ataca **João** (×2)" in results.description
+    assert (await server["João"].click(post, label="Editar")).ephemeral
+    await ana.submit_modal(await ana.click(post, label="Editar"), {"texto": "*Já!*"})
+    edited = next(m for m in server.channel.history() if m.id == post.id)
+    assert [embed.description for embed in edited.embeds] == ["*Já!*", results.description]
+
+
+async def test_a_message_that_mentions_the_bot_is_answered_and_an_edit_tries_again(server):
+    await start(server)
+    mention = server.env.bot.user.mention
+
+    def last():
+        return [m for m in server.channel.history() if m.reference][-1]
+
+    await server["Ana"].send(server.channel, f"Boa noite, {mention}!")
+    await server["Ana"].send(server.channel, "Sem mencionar. [ataque João]")
+    said = await server["Ana"].send(server.channel, f"Avanço. [ataque Zé] {mention}")
+    assert last().content.startswith("⚠️") and "Zé" in last().content
+    await server["Ana"].edit(said, f"Avanço. [ataque João] {mention}")
+    assert "ataca **João**." in last().embeds[0].description
+    assert len([m for m in server.channel.history() if m.reference]) == 2
+
+
+async def test_commands_in_the_help_and_in_refusals_can_be_tapped(server):
+    assert re.search(r"</ficha criar forum:\d+>", body(await server.slash("Ana", "ajuda")))
+    assert re.search(
+        r"</combate abrir:\d+>\.", (await server.slash("Ana", "passar")).response.content
+    )
 
 
 async def test_files_go_in_and_out(server):
@@ -94,9 +143,9 @@ def test_the_command_tree_is_within_discords_limits():
         own = node["name"] + node["description"] + "".join(c["name"] + c["value"] for c in choices)
         return len(own) + sum(map(characters, inner))
 
-    assert (
-        len(command_tree(REGISTRY)) <= 100 and max(map(characters, command_tree(REGISTRY))) <= 8000
-    )
+    *slash, on_message = command_tree(REGISTRY)
+    assert len(slash) <= 100 and max(map(characters, slash)) <= 8000
+    assert (on_message["name"], on_message["type"]) == ("Jogar este post", 3)
 
 
 def test_a_crash_loop_never_uses_up_the_days_logins():

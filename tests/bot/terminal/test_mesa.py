@@ -38,13 +38,17 @@ async def test_buttons_and_menus_are_pressed_by_label(mesa):
     await shell.sample(mesa, "cronicas")
     text = await said(
         mesa,
+        "bento: [Minha vez]",
         "bento: [Alvo] gigante",
-        "mestre: [Minha vez]",
-        "mestre: [alvo de gig] Bento",
-        "bento: [com elã]",
+        "bento: [Elã] gastar",
+        "bento: [Escrever]",
+        "bento: [Enviar] Um passo.\\nOutro.",
+        "bento: [Publicar]",
+        "mestre: [Gigante: ataque Bento]",
+        "bento: [Contas]",
     )
     assert "⚠️" not in text and "Bento rola Ataque: 5 + 3 (Elã) = 8 dados" in text
-    assert "a   b   c" in text
+    assert "a   b   c" in text and "┃ Bento\n┃ Um passo.\n┃ Outro." in text
 
 
 @pytest.mark.parametrize(
@@ -76,7 +80,7 @@ async def test_players_text_cannot_drive_the_terminal(mesa):
     [
         ("iara: /contra", "/contra-ataque "),
         ("iara: /ataque al", "alvo:"),
-        ("iara: [Pass", "[Passar]"),
+        ("iara: [Minha", "[Minha vez]"),
         ("iara: /ataque alvo:sal", '"Salteador 1"'),
         ("/ataque tipo:men", "mental"),
     ],

@@ -1,0 +1,25 @@
+"""What play costs its people: taps for a turn, and waits, visits, pings and messages a round."""
+
+import asyncio
+import tempfile
+from pathlib import Path
+
+from tests.support import pace
+from tests.support.table import Table
+
+ROUNDS = 40
+
+
+async def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        table = await Table(f"sqlite:///{folder}/pace.db", Path(folder)).start()
+        for turn, taps in (await pace.taps(table)).items():
+            print(f"{turn}: {taps} taps")
+        for system in pace.SHEETS:
+            costs = await pace.round_costs(table, system, ROUNDS)
+            print(f"{system}, a round:", ", ".join(f"{n} {cost:.2f}" for n, cost in costs.items()))
+        await table.stop()
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,72 @@
+"""Fuzzes posts: any text is played and shown, or refused. It needs atheris."""
+
+import sys
+from contextlib import suppress
+from random import Random
+
+import atheris
+
+with atheris.instrument_imports(include=["rules", "bot.inputs", "bot.games", "bot.commands"]):
+    from bot.commanding.request import Caller
+    from bot.commands.posts.checking import PostStep, read
+    from bot.views import telling
+    from bot.views.chronicle import prose
+    from rules import engine
+    from rules.dice.source import from_generator
+    from rules.events import Prose
+    from rules.forum.state import Power
+    from rules.refusal import Refusal
+    from tests.support.lines import REGISTRY
+    from tests.support.scripted import Cronicas, Forum
+
+FORUM = Forum(
+    {"Ana": {"powers": (Power("Raio", pm=4),)}, "Bia": {"pv": 5, "side": "b"}, "Bia com x2": {}}
+)
+FORUM.attack("Bia", "Ana")
+CRONICAS = Cronicas(
+    {
+        "Ana": {"at": "d4", "ela": 1, "virtues": "Fúria, Motivar Aliado"},
+        "Bia": {"at": "d5"},
+        "Ada": {},
+    }
+)
+VERBS = [f"[{word} " for game in REGISTRY.games.values() for word in game.posting.verbs]
+# Regular expressions are opaque to coverage, so half the inputs are spelt in tokens.
+TOKENS = [
+    *"[]]]]]]:,*`|_~\\()<>\n 012#",
+    *VERBS[::3],
+    "Ana",
+    "Bia",
+    " com ",
+    " em ",
+    " e ",
+    "Raio",
+    "Fúria",
+    "Motivar",
+    "todos",
+    "x2",
+    "+1",
+    "1d6",
+    "d4",
+    "ferir",
+    "mover ",
+    "https://a.b",
+]
+
+
+def check(data):
+    spelt = "".join(TOKENS[byte % len(TOKENS)] for byte in data[1:])
+    text = spelt if data[:1] < b"\x80" else data[1:].decode(errors="ignore")
+    scene = FORUM if data[:1] and data[0] % 2 else CRONICAS
+    posting = REGISTRY.games[scene.system.key].posting
+    with suppress(Refusal):
+        step = PostStep(posting, Caller("ana", "ana"), read(posting, scene.fight, "ana", text))
+        outcome = engine.step(scene.system, scene.fight, step, from_generator(Random(0)), 0, "ana")
+        for event in outcome.events:
+            if isinstance(event, Prose):
+                assert "<script" not in prose.as_html(telling.speech(event).text)
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

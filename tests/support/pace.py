@@ -1,0 +1,124 @@
+"""What a fight costs its people: taps for a turn, and waits, visits, pings and messages a round.
+
+Tests hold these to their bounds, and `benchmarks.pace` prints them.
+"""
+
+from collections import Counter
+from random import Random
+
+from bot.views.card import Menu
+from tests.support.table import controls_of, refused, text_of
+
+PLAYERS = ("ana", "bia", "caio")
+SHEETS = {
+    "forum": "pv:9999 ataque:4 defesa:3 esquiva:3",
+    "cronicas": "ataque:4 alcance:medio ela:2 virtudes:Casca Grossa",
+}
+
+
+async def set_up(table, system, npcs):
+    table.channel_id += 1
+    await table(f"mestre: /combate abrir sistema:{system}")
+    for who in (*PLAYERS, "mestre"):
+        name = "Goblin" if who == "mestre" else who.title()
+        await table.handle(
+            table.parse(f"{who}: /ficha criar {system} nome:{name} {SHEETS[system]}")
+        )
+        await table.handle(table.parse(f"{who}: /ficha descansar nome:{name}"))
+    await table(*(f"{who}: /combate entrar" for who in PLAYERS))
+    await table(f"mestre: /combate npc ficha:Goblin quantidade:{npcs}")
+    return await table("mestre: /iniciativa")
+
+
+async def turn(table, who, *picks, prose=""):
+    """Plays a turn from the draft and counts its taps: each button, pick and form sent is one.
+
+    A pick is a menu's label and the start of a choice on its first page, or "" for the first.
+    """
+    card = await table.press(who, "Minha vez")
+    taps = 1
+    for label, choice in picks:
+        menu = next(c for c in controls_of(card) if isinstance(c, Menu) and label in c.label)
+        card = await table.press(who, menu, choice)
+        taps += 1
+    if prose:
+        await table.fill(who, await table.press(who, "Escrever"), prose)
+        taps += 2
+    await table.press(who, "Publicar")
+    return taps + 1
+
+
+async def taps(table):
+    found = {}
+    await set_up(table, "forum", npcs=6)
+    one_each = [("Atacar", name) for name in ("Ana ×2", "Bia ×2", "Caio ×2") * 2]
+    found["Fórum, six NPCs one by one"] = await turn(table, "mestre", *one_each)
+    usual = ("Reagir", "Aceitar"), ("Atacar", "Goblin 1 ×2")
+    found["Fórum, react, attack twice and write"] = await turn(table, "ana", *usual, prose="Vou.")
+    await table("mestre: /combate avancar")
+    found["Fórum, six NPCs as a group, and write"] = await turn(
+        table, "mestre", ("Atacar", "divididos"), prose="Eles vêm."
+    )
+    found["Fórum, repeat the last turn"] = await turn(table, "ana")
+    await set_up(table, "cronicas", npcs=6)
+    found["Crônicas, six NPCs as a group, and write"] = await turn(
+        table, "mestre", ("Alvo", "mais próximo"), prose="Eles vêm."
+    )
+    usual = ("Alvo", "Goblin"), ("Elã", "Gastar")
+    found["Crônicas, attack, spend Elã and write"] = await turn(table, "ana", *usual, prose="Vou.")
+    return found
+
+
+async def _is_awaited(table, who):
+    return f"#{table.channel_id} " in text_of(await table(f"{who}: /pendencias"))
+
+
+async def _post(table, system, who):
+    if system == "cronicas":
+        fight = (await table.record()).fight
+        brackets = []
+        for piece in (c for c in fight.standing if c.owner == who):
+            foe = min(fight.opponents(piece), key=lambda c, at=piece.at: at.distance(c.at))
+            if piece.weapon.reaches(piece.at.distance(foe.at)):
+                brackets.append(f"[{piece.name}: ataque {foe.name}]")
+            brackets.append(f"[{piece.name}: aproximar]")
+    elif who == "mestre":
+        brackets = [f"[Goblin {n + 1}: ataque {PLAYERS[n % 3]}]" for n in range(4)]
+    else:
+        brackets = [f"[defesa todos] [ataque Goblin {PLAYERS.index(who) + 1} x2]"]
+    card = await table.handle(table.request(who, "post", {"texto": f"Cena. {' '.join(brackets)}"}))
+    assert not refused(card), text_of(card)
+    return card
+
+
+async def round_costs(table, system, rounds):
+    """Three players and a narrator with four NPCs, each coming only when pinged, in any order.
+
+    A wait is one wave of such visits.
+    """
+    cost = Counter()
+    chance = Random(1)
+    while cost["rounds"] < rounds:
+        opening = await set_up(table, system, npcs=4)
+        called = {"mestre", *opening.notify}
+        cost.update(messages=1, pings=len(opening.notify))
+        while not (fight := (await table.record()).fight).decided and fight.round <= rounds:
+            assert called, "the fight waits for somebody who was never pinged"
+            cost["waits"] += 1
+            wave = chance.sample(sorted(called), len(called))
+            for who in wave:
+                called.discard(who)
+                cost["visits"] += 1
+                while await _is_awaited(table, who) and not (await table.record()).fight.decided:
+                    card = await _post(table, system, who)
+                    called |= set(card.notify)
+                    if not card.private:
+                        cost.update(messages=1 + len(card.before), pings=len(card.notify))
+        cost["rounds"] += fight.round if fight.decided else fight.round - 1
+    people = len(PLAYERS) + 1
+    return {
+        "waits": cost["waits"] / cost["rounds"],
+        "visits each": cost["visits"] / cost["rounds"] / people,
+        "pings each": cost["pings"] / cost["rounds"] / people,
+        "messages": cost["messages"] / cost["rounds"],
+    }
