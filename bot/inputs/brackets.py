@@ -30,6 +30,8 @@ WORD = re.compile(r"[\w\u0300-\u036f]+(?:-[\w\u0300-\u036f]+)*")
 WRAPPERS = ("||", "***", "**", "*", "__", "_")
 SENTENCE_ENDED = re.compile(r"(?:^|\n|[.!?…:][*_|~”\"')]*)[ \t]*\Z")
 SENTENCE_STARTS = re.compile(r"[ \t]*(?:\Z|\n|[*_|~“\"'(—–-]*\s*[A-ZÀ-Ý0-9])")
+LINE_ENDS = re.compile(r"[.!…]*[ \t]*(?:\Z|\n)")
+LEADS_IN = re.compile(r"(?:,|\b(?:e|eu|ele|ela|vou|vai|então|depois|mas|para|um|o))[ \t]*\Z", re.I)
 WITHHELD = "[…]"
 
 
@@ -66,11 +68,13 @@ class Reading:
             position = end
             if run[0].notation:
                 shown += ROLL_MARK
-            elif SENTENCE_ENDED.search(shown[-40:]) and SENTENCE_STARTS.match(self.text, end):
+            elif _stands_apart(shown[-40:], self.text[end : end + 40]):
                 shown = shown.rstrip(" \t")
                 position += _spare_after(shown, self.text[end : end + 40])
             else:
-                kept = " ".join(WITHHELD if each in secret else each.text for each in run)
+                kept = " ".join(
+                    dict.fromkeys(WITHHELD if each in secret else each.text for each in run)
+                )
                 shown += f"{self.text[start : run[0].start]}{kept}{self.text[run[-1].end : end]}"
         return (shown + self.text[position:]).strip()
 
@@ -100,6 +104,13 @@ class Reading:
                 ):
                     return start - len(marks), end + len(marks)
         return start, end
+
+
+def _stands_apart(before: str, after: str) -> bool:
+    """Between two sentences, or closing a line that does not lead into it."""
+    if SENTENCE_ENDED.search(before):
+        return bool(SENTENCE_STARTS.match(after))
+    return bool(LINE_ENDS.match(after)) and not LEADS_IN.search(before)
 
 
 def _spare_after(before: str, after: str) -> int:

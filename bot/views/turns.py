@@ -71,7 +71,7 @@ def waiting_line(fight: AnyFight, demands: list[Demand]) -> str:
         line = f"Esperando {listing(names, most=5)}"
     if dues := [clock.due for clock in fight.clocks.values()]:
         line += f" · prazo {relative(min(dues))}"
-    return f"-# ⏳ {line}"
+    return f"⏳ {line}"
 
 
 def owed(presenter: AnyPresenter, fight: AnyFight, person: Person, demands: list[Demand]) -> str:

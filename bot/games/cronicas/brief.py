@@ -48,6 +48,9 @@ def brief(events: Sequence[Event], fight: CronicasFight) -> dict[int, str]:
                 lines[place] = ""
             case e.Moved(_, origin, square) if origin == square and place < last_end:
                 lines[place] = ""
+            case e.Recovery(piece, _, healed):
+                outcome = "se recupera de um Ferimento" if healed else "não se recupera"
+                lines[place] = f"🩹 {name(piece)} {outcome}."
             case e.Placed() if last(e.PhaseBegan) > place:
                 lines[place] = ""  # the board shows it
     return lines

@@ -120,6 +120,8 @@ def test_what_starts_like_an_action_and_cannot_be_read_is_refused(text, cause):
         ("Recuo. [defesa] [ataque Ogro] Grito.", "Recuo. Grito."),
         ("Recuo.\n**[defesa]**\n\n*Grito!* ||[passar]||", "Recuo.\n\n*Grito!*"),
         ("Eu ||[defendo]|| e grito.", "Eu ||[defendo]|| e grito."),
+        ("Iara salta [ataque Ogro] [passar]\nE cai [defesa].", "Iara salta\nE cai."),
+        ("Recuo e [esquivo].", "Recuo e [esquivo]."),
         ("Eu [defendo] e [ataco Ogro] de volta.", "Eu [defendo] e […] de volta."),
         (f"Olho{ROLL_MARK} [1d20+3 faro] em volta", f"Olho {ROLL_MARK} em volta"),
     ],

@@ -25,7 +25,7 @@ async def test_a_post_reacts_and_attacks_as_one_entry(table):
         "🎯 Ana acerta Bia: 93 → 83 PV.",
         "🗡️ Bia ataca Ana.",
     ]
-    assert results.markup.splitlines()[-1].startswith("-# ⏳ Esperando Ana ·")
+    assert results.markup.splitlines()[-1].startswith("⏳ Esperando Ana ·")
     assert labels_of(card) == [
         "Defender",
         "Esquivar",
