@@ -3,9 +3,11 @@
 import io
 import statistics
 import timeit
+from itertools import cycle
 from random import Random
 
 from bot.games.cronicas import drawing, words
+from bot.games.cronicas.board_picture import Board
 from bot.games.cronicas.scene import Scene, Token
 from rules.cronicas.geometry import Size
 
@@ -20,15 +22,15 @@ def scene(pieces: int, side: int = 8) -> Scene:
         target = min(squares[1 - n % 2 : pieces : 2], key=square.spread)
         name = f"Goblin {n // 2 + 1}" if n % 2 else NAMES[n // 2 % 4]
         tokens.append(Token(square, name, kinds[n % 6], n % 2, n % 3, target))
-    terrain = tuple(squares[pieces:-3]), tuple(squares[-3:])
-    return Scene(size, *terrain, ("jogadores", "oponentes"), tuple(tokens))
+    obstacles = dict(zip(squares[pieces:-3], cycle(words.OBSTACLES)))
+    return Scene(size, obstacles, tuple(squares[-3:]), ("jogadores", "oponentes"), tuple(tokens))
 
 
 def compare(board: Scene) -> tuple[float, float]:
     picture = drawing.picture(board)
     pairs = [
         (
-            timeit.timeit(board.draw, number=1),
+            timeit.timeit(Board(board).draw, number=1),
             timeit.timeit(lambda: picture.save(io.BytesIO(), "PNG"), number=1),
         )
         for _ in range(25)

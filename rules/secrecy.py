@@ -31,6 +31,14 @@ class Sight(Generic[F]):
 
     @cached_property
     def fight(self) -> F:
+        return self._veiled(sheets=self.hidden)
+
+    @cached_property
+    def with_sheets(self) -> F:
+        """Only for working out what the next roll would show to everybody anyway."""
+        return self._veiled(sheets=frozenset())
+
+    def _veiled(self, sheets: frozenset[int]) -> F:
         if self.narrator:
             return self._whole
         seen = copy(self._whole)
@@ -38,7 +46,7 @@ class Sight(Generic[F]):
         seen.combatants = [
             c
             if c.owner == self.viewer and c.id not in self.hidden
-            else self.system.veil(c, sheet=c.id in self.hidden)
+            else self.system.veil(c, sheet=c.id in sheets)
             for c in seen.combatants
         ]
         return seen

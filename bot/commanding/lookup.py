@@ -47,6 +47,15 @@ def targets(fight: Fight[C], typed: str) -> list[C]:
     return [c for c in found if c.standing or "*" not in typed] or found
 
 
+def crowd(fight: Fight[C], typed: str) -> list[C]:
+    """As `targets`, or all who stand, or those of one side. A combatant's name comes first."""
+    if all(fold(c.name) != fold(typed) for c in fight.present):
+        everyone = fold(typed) in EVERYONE
+        if found := [c for c in fight.standing if everyone or fold(c.side) == fold(typed)]:
+            return found
+    return targets(fight, typed)
+
+
 def combatant(fight: Fight[C], typed: str) -> C:
     first, *others = found = targets(fight, typed)
     if others:
@@ -72,17 +81,17 @@ def acting(
             raise Refusal("Você narra, mas não tem NPCs aqui. Para agir por alguém, diga quem.")
         if not own:
             raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
-        able = _able(own, why_not)
-        if como is None and len(able) > 1:
-            raise SeveralCouldAct([c.name for c in able])
-        return able
+        ready = able(own, why_not)
+        if como is None and len(ready) > 1:
+            raise SeveralCouldAct([c.name for c in ready])
+        return ready
     named = combatants(fight, como)
     group = len(named) > 1 and "*" in como
     allowed = named if narrates else [c for c in named if c in own]
     if not allowed or (len(allowed) < len(named) and not group):
         other = next(c for c in named if c not in own)
         raise Refusal(f"Só quem joga com {other.name}, ou quem narra, pode fazer isso.")
-    return _able(allowed, why_not) if group else [_able([c], why_not)[0] for c in allowed]
+    return able(allowed, why_not) if group else [able([c], why_not)[0] for c in allowed]
 
 
 def actor(
@@ -103,9 +112,9 @@ def _means_everyone(fight: Fight[C], typed: str) -> bool:
     return fold(typed) in EVERYONE and all(fold(c.name) != fold(typed) for c in fight.present)
 
 
-def _able(candidates: list[C], why_not: WhyNot[C]) -> list[C]:
-    if able := [c for c in candidates if not why_not(c)]:
-        return able
+def able(candidates: list[C], why_not: WhyNot[C]) -> list[C]:
+    if found := [c for c in candidates if not why_not(c)]:
+        return found
     raise Refusal(why_not(max(candidates, key=lambda c: c.standing)))
 
 

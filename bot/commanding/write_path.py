@@ -13,7 +13,7 @@ from bot.storage import drafts, fights, sheets, voices
 from bot.storage.database import Database, Tx
 from bot.storage.documents import Action
 from bot.storage.fights import Entry, Record
-from bot.views.announcement import announcement, receipt
+from bot.views.announcement import announcement, receipt, scene_receipt
 from bot.views.card import Card
 from bot.views.presenter import AnyPresenter
 from rules import clocks, engine, events
@@ -119,7 +119,7 @@ class Writer:
             fresh=outcome.fresh,
             notify=people_to_notify(outcome, author.person),
             illustrated=outcome.fight.round > before.round
-            or presenter.shows_picture(outcome.events),
+            or presenter.shows_picture(outcome.events, outcome.fight),
             moves=list(author.moves),
         )
         if undoable is None:
@@ -127,9 +127,12 @@ class Writer:
             undoable = record.undoable if aside else number
         entry = Entry(record.id, number, undoable, action, outcome.fight)
 
-        public = any(not isinstance(event, events.Secret) for event in outcome.events)
+        backstage = not outcome.fight.round and presenter.sets_scene(outcome.events)
+        public = not backstage and not all(isinstance(e, events.Secret) for e in outcome.events)
         replies = public and not private and author.person is not None
-        if replies or not author.person:
+        if backstage:
+            card = scene_receipt(presenter, entry)
+        elif replies or not author.person:
             card = announcement(presenter, entry, await voices.of_entry(self.tx, entry))
         else:
             card = receipt(presenter, entry)

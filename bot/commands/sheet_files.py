@@ -8,15 +8,27 @@ from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import Upload
 from bot.commands.sheets import require_room
-from bot.sheets.form import MAX_FILE
+from bot.sheets.form import MAX_FILE, Forms
 from bot.storage import sheets
 from bot.views.card import Card
-from bot.views.markup import count, escape
+from bot.views.markup import bold, count, escape
 from rules.names import listing, shorten
 from rules.refusal import Refusal
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel (XLSX)", "json": "JSON"}
+MOST_DOUBTS = 5
 commands = Commands()
+
+
+def _doubts(forms: Forms, saved: list[sheets.NamedSheet]) -> list[str]:
+    lines = [
+        f"⚠️ {bold(shorten(each.name, 50))}: {escape(doubt)}"
+        for each in saved
+        for doubt in forms[each.system].doubts(each.sheet)
+    ]
+    if rest := lines[MOST_DOUBTS:]:
+        lines[MOST_DOUBTS:] = [f"… e mais {count(len(rest), 'aviso')}, que `/ficha ver` mostra."]
+    return lines
 
 
 @commands.command("ficha importar", "Cria ou atualiza várias fichas a partir de um arquivo")
@@ -46,11 +58,13 @@ async def import_sheets(
         "⚠️ Vieram só com o nome, e ficaram com os valores padrão": done.bare,
         "⚠️ Colunas ignoradas": list(done.ignored),
     }
-    lines = (
+    lines = [
         f"**{title} ({len(names)}):** {escape(listing(shorten(name, 50) for name in names))}"
         for title, names in groups.items()
         if names
-    )
+    ]
+    saved = [*done.new, *done.changed.values()]
+    lines += await asyncio.to_thread(_doubts, forms, saved)
     return Card("\n".join(lines), "Importação concluída", tone="good", private=True)
 
 

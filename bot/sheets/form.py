@@ -67,6 +67,10 @@ class SheetForm(ABC, Generic[S]):
     def show(self, sheet: S) -> str:
         """Markup."""
 
+    def doubts(self, sheet: S) -> list[str]:
+        """What was accepted, but will not do what its writer may expect."""
+        return []
+
 
 AnyForm = SheetForm[Any]
 

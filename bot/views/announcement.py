@@ -232,6 +232,17 @@ def receipt(presenter: AnyPresenter, entry: Entry) -> Card:
     return Card("\n".join(lines), heading(presenter, entry.fight), private=True)
 
 
+def scene_receipt(presenter: AnyPresenter, entry: Entry) -> Card:
+    sight = Sight(presenter.system, entry.fight)
+    lines = telling.in_full(presenter, sight.events(entry.action.events), sight)
+    return Card(
+        "\n".join([*lines, "-# A mesa vê a cena no painel fixado."]),
+        heading(presenter, entry.fight),
+        picture=presenter.picture(sight.fight),
+        private=True,
+    )
+
+
 def roll_card(
     roll: events.FreeRoll | events.SecretRoll,
     roll_id: str,

@@ -28,6 +28,8 @@ def panel(presenter: AnyPresenter, record: Record) -> Card:
         body=overview(presenter, sight),
         lead=turns.everybody_awaited(presenter, sight.fight, demands),
         rows=[] if record.fight.closed else [[turns.my_turn(record.id)]],
+        # Once the fight is on, each round's card has it, and the panel stays cheap to edit.
+        picture=None if record.fight.round else presenter.picture(sight.fight),
         tone="notice",
     )
 
@@ -41,7 +43,7 @@ def status(presenter: AnyPresenter, record: Record, viewer: Person) -> Card:
         body=overview(presenter, sight),
         lead=turns.everybody_awaited(presenter, sight.fight, demands),
         rows=turns.own_controls(presenter, Offer(sight, record.id, mine, [])),
-        picture=presenter.picture(sight.fight),
+        picture=presenter.picture(sight.fight, mine[0].combatant if mine else None),
         tone="notice",
         private=True,
     )

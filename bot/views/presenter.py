@@ -112,11 +112,16 @@ class Presenter(ABC, Generic[F, C, H]):
         """Why something that has been answered has not happened yet."""
         return ""
 
-    def shows_picture(self, events: Sequence[Event]) -> bool:
+    def shows_picture(self, events: Sequence[Event], fight: F) -> bool:
         """Whether a card with these events has it, other than when a round begins."""
         return False
 
-    def picture(self, fight: F) -> Picture | None:
+    def sets_scene(self, events: Sequence[Event]) -> bool:
+        """Whether, before the fight starts, they need only show on the panel."""
+        return False
+
+    def picture(self, fight: F, actor: int | None = None) -> Picture | None:
+        """`actor` is the combatant that its reader is deciding for."""
         return None
 
 

@@ -16,7 +16,7 @@ def undecided(fight: CronicasFight) -> list[Piece]:
         case "alvos":
             return [c for c in fight.in_order if c.standing and not c.turn.order]
         case "rolamentos":
-            return rolls.yet_to_roll(fight) + [c for c in fight.standing if c.turn.may_reroll]
+            return rolls.yet_to_roll(fight) + rolls.could_reroll(fight)
         case "resultados":
             return [c for c in fight.standing if c.turn.choosing]
         case "conclusao":
@@ -50,7 +50,7 @@ def pass_decision(play: CronicasPlay, piece: Piece) -> None:
         case "alvos":
             targets.declare(play, piece, RoundOrder())
         case "resultados":
-            results.choose(play, piece, results.NOTHING)
+            results.waive(play, piece)
         case "conclusao":
             movement.order_move(play, piece, piece.at)
         case _ if piece.turn.rolled:

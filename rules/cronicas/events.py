@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from rules.cronicas.geometry import Square
-from rules.cronicas.state import VIRTUE, Choice, Fate, Guard, Modifier, Phase, Roll
+from rules.cronicas.state import VIRTUE, Choice, Fate, Guard, Modifier, Obstacle, Phase, Roll
 from rules.events import Event, Secret
 
 
@@ -24,6 +24,7 @@ class TerrainChanged(Event):
     terrain: Literal["obstacles", "raised"]
     squares: tuple[Square, ...]
     removed: bool
+    kind: Obstacle | None = None
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,17 @@ class Fell(Event):
 
 
 @dataclass(frozen=True)
+class Surrendered(Event):
+    piece: int
+
+
+@dataclass(frozen=True)
+class FateSet(Event):
+    piece: int
+    fate: Fate
+
+
+@dataclass(frozen=True)
 class Chose(Event):
     piece: int
     choice: Choice
@@ -139,6 +151,7 @@ class ModifierSet(Event):
     piece: int
     name: str
     on: bool | None
+    after_roll: bool = False
 
 
 @dataclass(frozen=True)
@@ -146,6 +159,17 @@ class VirtueLent(Event):
     piece: int
     virtue: str
     allies: tuple[int, ...]
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return replace(self, virtue=VIRTUE) if self.piece in hidden else self
+
+
+@dataclass(frozen=True)
+class VirtueSpared(Event):
+    """A once-a-day virtue added nothing, and so is not spent."""
+
+    piece: int
+    virtue: str
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         return replace(self, virtue=VIRTUE) if self.piece in hidden else self
@@ -181,4 +205,7 @@ TAGS: dict[str, type[Event]] = {
     "ModifierSet": ModifierSet,
     "VirtueLent": VirtueLent,
     "Recovery": Recovery,
+    "Surrendered": Surrendered,
+    "FateSet": FateSet,
+    "VirtueSpared": VirtueSpared,
 }

@@ -26,6 +26,10 @@ class Square(NamedTuple):
         """The squared straight line, which breaks ties between equal king's distances."""
         return (self.file - other.file) ** 2 + (self.rank - other.rank) ** 2
 
+    def around(self) -> list["Square"]:
+        """Those off the board too."""
+        return [Square(self.file + x, self.rank + y) for x, y in STEPS]
+
 
 class Size(NamedTuple):
     files: int = 8
@@ -38,8 +42,10 @@ class Size(NamedTuple):
         return (Square(file, rank) for rank in range(self.ranks) for file in range(self.files))
 
     def neighbours(self, square: Square) -> list[Square]:
-        around = (Square(square.file + x, square.rank + y) for x, y in STEPS)
-        return [each for each in around if self.holds(each)]
+        return [each for each in square.around() if self.holds(each)]
+
+    def on_edge(self, square: Square) -> bool:
+        return not all(map(self.holds, square.around()))
 
     def read(self, typed: str) -> Square:
         match = re.fullmatch(r"([a-z])\s*([0-9]{1,2})", typed.strip().lower())
@@ -49,15 +55,21 @@ class Size(NamedTuple):
         raise Refusal(f"“{shorten(typed, 40)}” não é uma casa deste tabuleiro: vai de a1 a {last}.")
 
     def read_many(self, typed: str) -> list[Square]:
+        return sorted(self.read_in_order(typed))
+
+    def read_in_order(self, typed: str) -> list[Square]:
         """`c3 c4`, or `c3-c6` for the whole rectangle between two corners."""
-        found: set[Square] = set()
-        for part in set(re.sub(r"\s*[-–]\s*", "-", typed).replace(",", " ").split()) or {typed}:
+        found: dict[Square, None] = {}
+        spaced = " ".join(typed.replace(",", " ").split()).replace(" e ", " ")
+        parts = re.sub(" ?[-–] ?", "-", spaced).split()
+        for part in dict.fromkeys(parts or [typed]):
             first, dash, last = part.partition("-")
             a, b = self.read(first), self.read(last if dash else first)
             files = range(min(a.file, b.file), max(a.file, b.file) + 1)
             ranks = range(min(a.rank, b.rank), max(a.rank, b.rank) + 1)
-            found.update(Square(file, rank) for file in files for rank in ranks)
-        return sorted(found)
+            area = (Square(file, rank) for file in files for rank in ranks)
+            found |= dict.fromkeys(sorted(area, key=a.spread))
+        return list(found)
 
 
 def read_size(typed: str) -> Size:

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from rules.cronicas import virtues
+from rules.cronicas import conditions, virtues
 from rules.cronicas.sheet import MEDIUM
 from rules.cronicas.situation import BY_COMBATANT, BY_OBSTACLE, CLEAR, SURPRISED, Situation
-from rules.cronicas.state import VIRTUE, Modifier
+from rules.cronicas.state import VIRTUE, Modifier, Piece
+from rules.names import find_one, fold
 
 
 @dataclass(frozen=True)
@@ -27,13 +28,15 @@ SLOWER = Rule("agilidade", -1, "Agilidade inferior", lambda s: s.slower_by // 2)
 SMALLER = Rule("tamanho", -2, "Tamanho inferior", lambda s: s.smaller_by)
 BAD_SHAPE = Rule("condicao_ruim", -1, "Condição ruim", grade_of="condition")
 AWFUL_SHAPE = Rule("condicao_pessima", -2, "Condição péssima", grade_of="condition")
+SURPRISE = Rule(SURPRISED, -2, "Surpreendido")
 
+DEFENCE = (BAD_SHAPE, AWFUL_SHAPE, SURPRISE)
 MANEJO = (
     SPECIAL,
     Rule("forca", +1, "Força superior", lambda s: s.stronger_by // 2),
     VIRTUOUS,
     HIGHER,
-    Rule("acuado", -1, "Acuado", lambda s: s.room <= 2, "space"),
+    Rule("acuado", -1, "Acuado", lambda s: s.cornered, "space"),
     Rule("alcance_ruim", -1, "Alcance ruim", lambda s: s.distance != s.weapon.ideal),
     Rule("escudo", -1, "Alvo com escudo",
          lambda s: s.target.sheet.shield > 0 and s.strikes_from == "front"),
@@ -55,7 +58,7 @@ MANEJO = (
          lambda s: s.threatened_from >= {"left", "right"}, "flanks"),
     SMALLER,
     Rule("sem_espaco", -2, "Sem espaço", lambda s: s.room == 0, "space"),
-    Rule(SURPRISED, -2, "Surpreendido"),
+    SURPRISE,
 )
 
 PONTARIA = (
@@ -86,21 +89,42 @@ TINY_TARGET = Rule("pequenino", -1, "Alvo Pequenino",
                    and s.piece.sheet.size_level >= MEDIUM)
 # fmt: on
 BY_KEY = {rule.key: rule for rule in (*MANEJO, *PONTARIA, TINY_TARGET)}
+OTHER_WORDS = dict.fromkeys(["surpresa", "surpreendida", "surpreendidos"], SURPRISED) | {
+    "acuada": "acuado",
+    "cercado": "acuado",
+}
+
+
+def named(typed: str) -> ModifierRule:
+    key = conditions.key_of(typed) or OTHER_WORDS.get(fold(typed), fold(typed))
+    return BY_KEY.get(key) or find_one(typed, list(BY_KEY.values()), "modificador")
 
 
 def modifiers(situation: Situation) -> tuple[Modifier, ...]:
+    piece = situation.piece
+    rules = (*(MANEJO if situation.weapon.manejo else PONTARIA), TINY_TARGET)
+    effects = (Modifier(e.name, e.modifier("ataque")) for e in piece.effects)
+    return (*_counted(rules, piece, situation), *(effect for effect in effects if effect.value))
+
+
+def of_defence(piece: Piece) -> tuple[Modifier, ...]:
+    return tuple(_counted(DEFENCE, piece, None))
+
+
+def _counted(
+    rules: tuple[ModifierRule, ...], piece: Piece, situation: Situation | None
+) -> list[Modifier]:
+    said = dict.fromkeys(conditions.lasting(piece.sheet), True) | piece.forced
     counted: dict[str, Modifier] = {}
-    for rule in (*(MANEJO if situation.weapon.manejo else PONTARIA), TINY_TARGET):
-        if times := _times(rule, situation):
-            virtue = virtues.granting(situation) if rule is VIRTUOUS else None
+    for rule in rules:
+        if times := _times(rule, situation, said.get(rule.key)):
+            virtue = virtues.granting(situation) if situation and rule is VIRTUOUS else None
             name = rule.name if virtue in (None, VIRTUE) else f"{rule.name} ({virtue})"
             # The tables run from better to worse, so a worse grade replaces a milder one.
             counted[rule.grade_of or rule.key] = Modifier(name, rule.value * times)
-    effects = (Modifier(e.name, e.modifier("ataque")) for e in situation.piece.effects)
-    return (*counted.values(), *(effect for effect in effects if effect.value))
+    return list(counted.values())
 
 
-def _times(rule: ModifierRule, situation: Situation) -> int:
-    forced = situation.piece.forced.get(rule.key)
-    derived = int(rule.times(situation)) if rule.times and forced is not False else 0
+def _times(rule: ModifierRule, situation: Situation | None, forced: bool | None) -> int:
+    derived = int(rule.times(situation)) if situation and rule.times and forced is not False else 0
     return max(derived, 1) if forced else derived

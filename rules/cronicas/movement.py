@@ -46,7 +46,7 @@ def routes(fight: CronicasFight, piece: Piece) -> dict[Square, Route]:
         for square, route in frontier.items():
             for step in fight.size.neighbours(square):
                 if step not in occupied and step not in found:
-                    ways.setdefault(step, []).append(_extend(route, step, guards))
+                    ways.setdefault(step, []).append(_extend(fight, route, step, guards))
         frontier = {
             step: min(each, key=lambda r: (r.interceptor is not None, -r.steps, r.end.spread(step)))
             for step, each in ways.items()
@@ -55,11 +55,15 @@ def routes(fight: CronicasFight, piece: Piece) -> dict[Square, Route]:
     return dict(sorted(found.items()))
 
 
-def _extend(route: Route, step: Square, guards: list[Piece]) -> Route:
+def _extend(fight: CronicasFight, route: Route, step: Square, guards: list[Piece]) -> Route:
     if route.interceptor is not None:
         return route
-    met = (g.id for g in guards if g.at.distance(step) <= g.weapon.ideal < g.at.distance(route.end))
+    met = (g.id for g in guards if _bars(fight, g, step) and not _bars(fight, g, route.end))
     return Route(step, route.steps + 1, next(met, None))
+
+
+def _bars(fight: CronicasFight, guard: Piece, square: Square) -> bool:
+    return guard.at.distance(square) <= guard.weapon.ideal and not fight.walled(guard.at, square)
 
 
 def why_not_move(fight: CronicasFight, piece: Piece) -> str | None:
@@ -106,7 +110,9 @@ def begin(play: CronicasPlay) -> None:
 
 def take_up_order(play: CronicasPlay, piece: Piece) -> None:
     order = piece.turn.order or RoundOrder()
-    piece.turn.destination = order.square
+    # Outside a post, `se_vencer:mover` and the walk share one square. Next door, it is the step.
+    step = order.on_win == "mover" and not order.whole and order.square in piece.at.around()
+    piece.turn.destination = None if step else order.square
     piece.turn.approaches = order.approaches
     if order.whole and order.square and piece.standing and play.fight.engaged(piece):
         play.emit(Lapsed(piece.id, "walk", "engaged"))
@@ -152,11 +158,11 @@ def by_usefulness(fight: CronicasFight, piece: Piece, squares: Iterable[Square])
     """First those that best suit its weapon against the nearest opponent."""
     weapon = piece.weapon
     foe = min(fight.opponents(piece), key=lambda c: piece.at.spread(c.at))
-    walks = {} if weapon.reaches(piece.at.distance(foe.at)) else _walks_to(fight, piece, foe.at)
+    walks = {} if fight.in_reach(weapon, piece.at, foe.at) else _walks_to(fight, piece, foe.at)
 
     def unsuitability(square: Square) -> tuple[int, ...]:
         off = square.distance(foe.at) - weapon.ideal
-        walk = 0 if weapon.reaches(square.distance(foe.at)) else walks.get(square, len(walks) + 1)
+        walk = 0 if fight.in_reach(weapon, square, foe.at) else walks.get(square, len(walks) + 1)
         return walk, abs(off) if weapon.manejo else max(0, off), square.spread(piece.at)
 
     return sorted(squares, key=unsuitability)

@@ -44,7 +44,7 @@ def supposing(fight: CronicasFight, piece_id: int, target_id: int | None) -> Cro
         target = fight[target_id]
         for one, other in ((piece, target), (target, piece)):
             weapon = targets.weapon_for(one, other)
-            if not one.turn.declared and weapon is not None:
+            if not one.turn.declared and weapon is not None and not fight.walled(one.at, other.at):
                 one.turn.target = other.id
                 one.weapon_index = weapon
     return fight

@@ -50,11 +50,14 @@ class Post:
             piece.id, replace(piece.turn.order or RoundOrder(), whole=True)
         )
 
+    def may_aim(self, piece: Piece) -> bool:
+        return not piece.turn.declared or (piece.turn.skipped and self.fight.phase == "alvos")
+
     def _in_time(self, piece: Piece, part: str, *, past: bool) -> bool:
         if (piece.id, part) in self.said:
             raise Refusal(f"O post já diz {PARTS[part]} de {piece.name}. Deixe só um colchete.")
         self.said.add((piece.id, part))
-        if part == "target" and not piece.turn.declared:
+        if part == "target" and self.may_aim(piece):
             self.orders.setdefault(piece.id, RoundOrder(whole=True))
         self.order_of(piece)
         if past:
@@ -68,8 +71,11 @@ class Post:
             reason := targets.why_not_aim(self.fight, piece, aiming)
         ):
             raise Refusal(reason)
-        same = turn.target == target.id
-        if self._in_time(piece, "target", past=turn.declared and not same) and not turn.declared:
+        is_open = self.may_aim(piece)
+        if (
+            self._in_time(piece, "target", past=not is_open and turn.target != target.id)
+            and is_open
+        ):
             self.orders[piece.id] = replace(self.order_of(piece), target=target.id, weapon=weapon)
 
     def defend(self, piece: Piece, guard: Guard | None) -> None:
@@ -78,6 +84,12 @@ class Post:
             raise Refusal(f"{piece.name} não tem escudo. Para só se defender, use a esquiva.")
         if self._in_time(piece, "target", past=turn.target is not None or turn.rolled):
             self.orders[piece.id] = replace(self.order_of(piece), target=None, guard=guard)
+
+    def surrender(self, piece: Piece) -> None:
+        if reason := targets.why_not_surrender(self.fight, piece):
+            raise Refusal(reason)
+        self._in_time(piece, "target", past=False)
+        self.orders[piece.id] = RoundOrder(whole=True, surrenders=True)
 
     def pass_round(self, piece: Piece) -> bool:
         """It only defends, unless the post or an earlier order has said otherwise."""
@@ -98,7 +110,7 @@ class Post:
     def use_virtue(self, piece: Piece, virtue: str, ally: Piece | None) -> None:
         """It comes after the Alvo, which the virtue may depend on."""
         order = self.order_of(piece)
-        if virtues.RULES[virtue].use == "lent":
+        if virtues.rule_of(virtue).use == "lent":
             if virtue == virtues.GRITO and self.fight.phase != "alvos":
                 self.late.append(Lapsed(piece.id, "virtue", "past"))
                 return
@@ -183,6 +195,10 @@ class Post:
 
 def _give(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
     turn = piece.turn
+    is_late = turn.declared or play.fight.phase != "alvos"
+    if (order.surrenders and is_late) or (order.target is not None and turn.skipped):
+        targets.declare(play, piece, order)
+        return
     turn.unheard = False
     if not turn.declared:
         turn.order = order

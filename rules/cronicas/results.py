@@ -3,6 +3,7 @@
 from rules import recap
 from rules.cronicas import wounds
 from rules.cronicas.events import Blocked, Chose, Compared, Fled, Moved
+from rules.cronicas.geometry import Square
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.state import Choice, CronicasFight, Piece, RoundOrder
 from rules.cronicas.virtues import ACROBATICA
@@ -57,9 +58,17 @@ def flight_wounds(fight: CronicasFight, piece: Piece) -> bool:
     return not _beat_all_by(fight, piece, CLEAN_ESCAPE)
 
 
+def _must_step(piece: Piece) -> bool:
+    return piece.turn.order is not None and piece.turn.order.virtue == ACROBATICA
+
+
+def has_way_out(fight: CronicasFight, piece: Piece) -> bool:
+    return fight.size.on_edge(piece.at) or bool(fight.free_around(piece.at))
+
+
 def legal_choices(fight: CronicasFight, piece: Piece) -> list[Choice]:
     steps = [Choice("mover", square) for square in sorted(fight.free_around(piece.at))]
-    if steps and piece.turn.order and piece.turn.order.virtue == ACROBATICA:
+    if steps and _must_step(piece):
         return steps
     blows = [
         Choice("ferir", target=c.id)
@@ -67,10 +76,12 @@ def legal_choices(fight: CronicasFight, piece: Piece) -> list[Choice]:
         if piece.turn.target is not None
         and c.standing
         and piece.successes - c.successes >= SECOND_WOUND
-        and piece.weapon.reaches(distance := piece.at.distance(c.at))
-        and distance <= piece.weapon.ideal + 1
+        and fight.in_reach(piece.weapon, piece.at, c.at)
+        and piece.at.distance(c.at) <= piece.weapon.ideal + 1
     ]
-    flight = [Choice("fugir")] if _beat_all_by(fight, piece, 1) else []
+    flight = (
+        [Choice("fugir")] if _beat_all_by(fight, piece, 1) and has_way_out(fight, piece) else []
+    )
     return [*blows, *steps, *flight, NOTHING]
 
 
@@ -98,6 +109,8 @@ def _why_not(fight: CronicasFight, piece: Piece, wanted: Choice, legal: list[Cho
         return f"{cause} de {piece.name}. Casas possíveis: {squares}."
     if NOTHING not in legal:
         return f"Com {ACROBATICA}, a vitória tem de ser o passo. Casas possíveis: {squares}."
+    if wanted.option == "fugir" and not has_way_out(fight, piece):
+        return f"{piece.name} não tem por onde fugir: não há casa livre ao lado."
     if wanted.option == "fugir":
         return f"Para fugir, {piece.name} teria de vencer todos os seus atacantes."
     victims = listing((fight[c.target].name for c in legal if c.target), "ou") or "ninguém"
@@ -156,11 +169,18 @@ def _apply_choices(play: CronicasPlay) -> None:
         return
     for piece, choice in chosen:
         if choice.square and piece.standing:
-            if choice.square in fight.free_around(piece.at):
-                play.emit(Moved(piece.id, piece.at, choice.square))
-                piece.square = choice.square
-            else:
-                play.emit(Blocked(piece.id, choice.square))
+            _step(play, piece, choice.square)
+
+
+def _step(play: CronicasPlay, piece: Piece, square: Square) -> None:
+    free = play.fight.free_around(piece.at)
+    if square not in free:
+        play.emit(Blocked(piece.id, square))
+        if not (free and _must_step(piece)):
+            return
+        square = min(free, key=square.spread)
+    play.emit(Moved(piece.id, piece.at, square))
+    piece.square = square
 
 
 def _flee(play: CronicasPlay, piece: Piece) -> None:
@@ -175,8 +195,12 @@ def _flee(play: CronicasPlay, piece: Piece) -> None:
 def silence(play: CronicasPlay, silent: set[int]) -> None:
     for piece in play.fight.standing:
         if piece.id in silent and piece.turn.choosing:
-            piece.turn.choosing = False
-            play.emit(Chose(piece.id, NOTHING))
+            waive(play, piece)
+
+
+def waive(play: CronicasPlay, piece: Piece) -> None:
+    """Nothing, unless Esquiva Acrobática owes its step."""
+    choose(play, piece, plain_choice(play.fight, piece) if _must_step(piece) else NOTHING)
 
 
 def plain_choice(fight: CronicasFight, piece: Piece) -> Choice:

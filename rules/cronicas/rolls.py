@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from rules.cronicas import virtues
-from rules.cronicas.events import Briefed, Rolled, RollKept
-from rules.cronicas.modifiers import modifiers
+from rules.cronicas import favours, virtues
+from rules.cronicas.events import Briefed, Rolled, RollKept, VirtueSpared
+from rules.cronicas.modifiers import modifiers, of_defence
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.situation import SURPRISED, Situation
 from rules.cronicas.state import CronicasFight, Piece, Roll, RoundOrder
@@ -21,8 +21,8 @@ def planned(fight: CronicasFight, piece: Piece, *, ela: bool, virtue: str | None
         situation = Situation(fight, piece, fight[piece.turn.target], virtue)
         return Roll("ataque", piece.weapon.dice, wounds, ela, modifiers(situation))
     if order.guard == "escudo" or (order.guard is None and sheet.shield > sheet.dodge):
-        return Roll("escudo", sheet.shield, wounds, ela, ())
-    return Roll("esquiva", sheet.dodge, wounds, ela, ())
+        return Roll("escudo", sheet.shield, wounds, ela, of_defence(piece))
+    return Roll("esquiva", sheet.dodge, wounds, ela, of_defence(piece))
 
 
 def thrown(play: CronicasPlay, roll: Roll) -> Roll:
@@ -34,6 +34,34 @@ def optional_virtues(fight: CronicasFight, piece: Piece) -> list[str]:
     if piece.turn.target is None:
         return []
     return virtues.usable(Situation(fight, piece, fight[piece.turn.target]), "declared")
+
+
+def worth_offering(fight: CronicasFight, piece: Piece) -> list[str]:
+    return [name for name in optional_virtues(fight, piece) if not _wasted(fight, piece, name)]
+
+
+def _wasted(fight: CronicasFight, piece: Piece, virtue: str) -> bool:
+    return virtues.rule_of(virtue).daily and not planned(
+        fight, piece, ela=False, virtue=virtue
+    ).better_than(planned(fight, piece, ela=False))
+
+
+def is_ahead(fight: CronicasFight, piece: Piece) -> bool:
+    """Of its Alvo and of all its attackers, who have all rolled."""
+    return all(c.turn.rolled and piece.successes > c.successes for c in _rivals(fight, piece))
+
+
+def _rivals(fight: CronicasFight, piece: Piece) -> list[Piece]:
+    return [c for c in fight.standing if c.id == piece.turn.target or c.turn.target == piece.id]
+
+
+def could_reroll(fight: CronicasFight) -> list[Piece]:
+    return [c for c in fight.standing if c.turn.may_reroll and not is_ahead(fight, c)]
+
+
+def asked_to_reroll(fight: CronicasFight) -> list[Piece]:
+    """Nobody is asked before knowing what there is to beat."""
+    return [c for c in could_reroll(fight) if all(r.turn.rolled for r in _rivals(fight, c))]
 
 
 def yet_to_roll(fight: CronicasFight) -> list[Piece]:
@@ -57,7 +85,9 @@ def require_unspent(piece: Piece, name: str) -> None:
 
 
 def require_virtue(fight: CronicasFight, piece: Piece, target: Piece | None, name: str) -> None:
-    use = virtues.RULES[name].use
+    use = virtues.rule_of(name).use
+    if use == "note":
+        raise Refusal(f"{name} está anotada na ficha, mas não se declara no Combate Resumido.")
     if use != "declared":
         how = {"lent": "é usada com /virtude", "reroll": "é oferecida depois de rolar"}
         raise Refusal(f"{name} {how.get(use, 'vale sozinha, sem precisar declarar')}.")
@@ -75,17 +105,26 @@ def roll(play: CronicasPlay, piece: Piece, *, ela: bool, virtue: str | None = No
         require_ela(piece)
     if virtue:
         require_virtue(fight, piece, fight[turn.target] if turn.target else None, virtue)
-    piece.roll = thrown(play, planned(fight, piece, ela=ela, virtue=virtue))
+    if virtue and _wasted(fight, piece, virtue):
+        play.emit(VirtueSpared(piece.id, virtue))
+        virtue = None
+    coming = planned(fight, piece, ela=ela, virtue=virtue)
+    piece.roll = thrown(play, coming)
     if ela:
         piece.ela -= 1
     if virtue:
         virtues.spend(piece, virtue)
     turn.rolled = True
     turn.order = replace(turn.order or RoundOrder(), virtue=virtue)
-    if turn.target is not None:
-        piece.loans = tuple(loan for loan in piece.loans if (loan.round or 0) > fight.round)
-        turn.may_reroll = piece.sheet.has(virtues.REFLEXOS) and piece.can_spend(virtues.REFLEXOS)
     play.emit(Rolled(piece.id, piece.roll))
+    if turn.target is None:
+        return
+    if piece.loans:
+        unaided = planned(fight, replace(piece, loans=()), ela=ela)
+        favours.use_loans(play, piece, helped=not virtue and coming.better_than(unaided))
+    if piece.weapon_index not in piece.weapons_used:
+        piece.weapons_used += (piece.weapon_index,)
+    turn.may_reroll = piece.sheet.has(virtues.REFLEXOS) and piece.can_spend(virtues.REFLEXOS)
 
 
 def reconsider(play: CronicasPlay, piece: Piece, *, again: bool) -> None:
@@ -98,11 +137,15 @@ def reconsider(play: CronicasPlay, piece: Piece, *, again: bool) -> None:
         play.emit(RollKept(piece.id))
 
 
+def still_aims(fight: CronicasFight, piece: Piece, target: Piece) -> bool:
+    return piece.standing and target.standing and not fight.walled(piece.at, target.at)
+
+
 def settle(play: CronicasPlay) -> bool:
     fight = play.fight
     for piece in fight.combatants:
         target = piece.turn.target
-        if target is not None and not (piece.standing and fight[target].standing):
+        if target is not None and not still_aims(fight, piece, fight[target]):
             piece.turn.target = None
     for piece in sorted(yet_to_roll(fight), key=lambda c: not c.npc):
         _roll_unasked(play, piece)
@@ -113,21 +156,22 @@ def settle(play: CronicasPlay) -> bool:
             play.emit(Briefed(piece.id, coming))
     if not waiting:
         _reconsider_as_posted(play)
-    if waiting or any(piece.turn.may_reroll for piece in fight.standing):
+    if waiting or could_reroll(fight):
         return False
     for piece in fight.combatants:
-        if piece.turn.rolled:
+        piece.turn.may_reroll = False
+        if piece.turn.rolled and not piece.turn.surprised_late:
             piece.forced.pop(SURPRISED, None)
+    favours.end_cries(play)
     return True
 
 
 def _roll_unasked(play: CronicasPlay, piece: Piece) -> None:
     order = piece.turn.order or RoundOrder()
-    optional = optional_virtues(play.fight, piece)
-    virtue = order.virtue if order.virtue in optional else None
+    virtue = order.virtue if order.virtue in optional_virtues(play.fight, piece) else None
     ela = piece.posture.spends_ela if order.ela is None else order.ela
     ela_settled = ela is not None or not piece.ela
-    virtue_settled = virtue or not optional or order.ela is not None
+    virtue_settled = virtue or order.ela is not None or not worth_offering(play.fight, piece)
     if order.whole and order.virtue != virtue:
         play.emit(Lapsed(piece.id, "virtue", "impossible"))
     if order.whole and order.ela and not piece.ela:

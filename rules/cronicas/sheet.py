@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rules.names import fold
+
 Reach = Literal["desarmado", "curto", "medio", "longo", "pontaria"]
 ChessPiece = Literal["rei", "rainha", "bispo", "cavalo", "torre", "peao"]
+Mark = Literal["morto", "mutilado"]
 SIZES = ("minimo", "menor", "pequeno", "medio", "grande", "enorme", "colossal")
 MEDIUM = SIZES.index("medio")
 TRAITS = ("leve", "esmagadora", "perfuradora", "cortante")
@@ -24,6 +27,7 @@ BOOK_RANGES = {
 MAX_DICE = 50
 FRAGIL = "Frágil"
 CASCA_GROSSA = "Casca Grossa"
+FIST = "Punho"
 
 
 @dataclass(frozen=True)
@@ -75,6 +79,15 @@ class CronicasSheet:
     wounds: tuple[int, ...] = ()  # places, 1 to 6
     ela_spent: int = 0
     virtues_spent: tuple[str, ...] = ()
+    marks: tuple[Mark, ...] = ()  # rest does not take these off
+
+    @property
+    def arsenal(self) -> tuple[Weapon, ...]:
+        """Its weapons, then the fist that everybody has, unless one of them is that."""
+        if any(fold(weapon.name).startswith(fold(FIST)) for weapon in self.weapons):
+            return self.weapons
+        dice = min(weapon.dice for weapon in self.weapons)
+        return (*self.weapons, Weapon(FIST, dice, "desarmado", lethal=False))
 
     def has(self, virtue: str) -> bool:
         return any(each.name == virtue for each in self.virtues)

@@ -53,13 +53,28 @@ class Situation:
     def room(self) -> int:
         return len(self.fight.free_around(self.piece.at))
 
+    @property
+    def cornered(self) -> bool:
+        """A square with an ally on it, or off the board, still counts as a way back."""
+        here = self.piece.at
+        obstacles = set(self.fight.obstacles)
+        if not self.manejo_attackers or obstacles.isdisjoint(here.around()):
+            return False
+        barred = obstacles | {foe.at for foe in self.fight.opponents(self.piece)}
+        return all(
+            square in barred
+            for square in here.around()
+            if all(square.distance(c.at) > here.distance(c.at) for c in self.manejo_attackers)
+        )
+
     @cached_property
     def cover(self) -> int:
         """Where two squares are equally near the line, the shot takes the clearer one."""
-        occupied = self.fight.occupied
-        obstacles = self.fight.obstacles
+        fight = self.fight
+        covers = dict.fromkeys(fight.occupied, BY_COMBATANT)
+        covers |= dict.fromkeys(fight.obstacles, BY_OBSTACLE) | dict.fromkeys(fight.pits, CLEAR)
         steps = (
-            min((square in occupied) + (square in obstacles) for square in squares)
+            min(covers.get(square, CLEAR) for square in squares)
             for squares in between(self.piece.at, self.target.at)
         )
         return max(steps, default=CLEAR)

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self
 
-from rules.cronicas.geometry import Size, Square
-from rules.cronicas.sheet import CronicasSheet, Weapon
+from rules.cronicas.geometry import Size, Square, between
+from rules.cronicas.sheet import CronicasSheet, Mark, Weapon
 from rules.events import Prose
 from rules.fight import Combatant, Fight, Mutable, Tactic
 
@@ -12,6 +12,7 @@ Phase = Literal["posicionamento", "alvos", "rolamentos", "resultados", "conclusa
 Option = Literal["mover", "fugir", "ferir", "nada"]
 Guard = Literal["esquiva", "escudo"]
 Fate = Literal["morto", "mutilado", "rendido", "inconsciente"]
+Obstacle = Literal["parede", "arvore", "buraco"]
 ELA_DICE = 3
 VIRTUE = "Virtude"  # stands for the name of a hidden one
 
@@ -26,6 +27,7 @@ class CronicasPosture:
     intercepts: bool = True
     spends_ela: bool | None = None
     tactic: Tactic = "manual"
+    insists: bool = False  # its owner ordered interception, and so is not asked for the Alvo
 
 
 class Favour(NamedTuple):
@@ -51,6 +53,7 @@ class RoundOrder:
     intercepts: bool | None = None
     rerolls: bool = False  # with Reflexos Afiados, if it is behind its Alvo
     lends: tuple[Favour, ...] = ()
+    surrenders: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Loan:
     virtue: str
     round: int | None = None  # None: until the ally's next attack
     hidden: bool = False  # as its lender's sheet is
+    lender: int | None = None
 
     def veiled(self) -> Self:
         return replace(self, virtue=VIRTUE) if self.hidden else self
@@ -107,6 +111,9 @@ class Roll:
     def successes(self) -> int:
         return self.hits - self.penalty
 
+    def better_than(self, other: "Roll") -> bool:
+        return self.pool > other.pool or self.penalty < other.penalty
+
 
 @dataclass(kw_only=True)
 class Turn(Mutable):
@@ -125,6 +132,12 @@ class Turn(Mutable):
     moved: bool = False  # its turn in Conclusão is over
     held: Prose | None = None  # kept secret with its order
     unheard: bool = False  # it was declared for, and its owner has yet to say anything
+    surprised_late: bool = False  # after its roll, so the surprise is for the next
+
+    @property
+    def skipped(self) -> bool:
+        """For want of an Alvo. While Alvos lasts it may still use its fist."""
+        return self.unheard and self.target is None
 
 
 @dataclass(kw_only=True)
@@ -136,7 +149,11 @@ class Piece(Combatant):
     ela: int = 0
     wounds: tuple[int, ...] = ()
     virtues_spent: tuple[str, ...] = ()  # in this fight
+    weapons_used: tuple[int, ...] = ()
+    cried_in_vain: bool = False  # its Grito de Guerra has yet to help anybody
     fate: Fate | None = None
+    yielded: bool = False  # without it, `rendido` is the die's "Rendido ou Inconsciente"
+    maimed: bool = False  # by the narrator's word, though it may still stand
     fled: bool = False
     forced: dict[str, bool] = field(default_factory=dict)  # modifiers that the narrator set
     loans: tuple[Loan, ...] = ()
@@ -152,7 +169,23 @@ class Piece(Combatant):
 
     @property
     def weapon(self) -> Weapon:
-        return self.sheet.weapons[self.weapon_index]
+        weapons = self.sheet.arsenal if self.bare_handed else self.sheet.weapons
+        return weapons[self.weapon_index]
+
+    @property
+    def bare_handed(self) -> bool:
+        return self.weapon_index == len(self.sheet.weapons)
+
+    @property
+    def fate_is_open(self) -> bool:
+        return self.fate == "rendido" and not self.yielded
+
+    @property
+    def marks(self) -> tuple[Mark, ...]:
+        """What this fight leaves on its sheet for good."""
+        if self.fate == "morto":
+            return ("morto",)
+        return ("mutilado",) if self.maimed or self.fate == "mutilado" else ()
 
     @property
     def at(self) -> Square:
@@ -183,7 +216,9 @@ class CronicasFight(Fight[Piece]):
     combatants: list[Piece] = field(default_factory=list)  # in order of joining
     house: CronicasHouse = CronicasHouse()
     size: Size = Size()
-    obstacles: tuple[Square, ...] = ()
+    obstacles: tuple[Square, ...] = ()  # those that are neither walls nor pits are trees
+    walls: tuple[Square, ...] = ()
+    pits: tuple[Square, ...] = ()
     raised: tuple[Square, ...] = ()
     phase: Phase = "posicionamento"
 
@@ -203,6 +238,14 @@ class CronicasFight(Fight[Piece]):
     def free_around(self, square: Square) -> list[Square]:
         occupied = self.occupied
         return [each for each in self.size.neighbours(square) if each not in occupied]
+
+    def walled(self, a: Square, b: Square) -> bool:
+        return bool(self.walls) and any(
+            all(square in self.walls for square in step) for step in between(a, b)
+        )
+
+    def in_reach(self, weapon: Weapon, origin: Square, target: Square) -> bool:
+        return weapon.reaches(origin.distance(target)) and not self.walled(origin, target)
 
     def opponents(self, piece: Piece) -> list[Piece]:
         return [c for c in self.combatants if c.side != piece.side and c.standing]

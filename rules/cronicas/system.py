@@ -3,7 +3,17 @@ from copy import copy
 from dataclasses import replace
 from typing import Any, ClassVar, Protocol
 
-from rules.cronicas import decisions, movement, placement, posting, results, rolls, targets, wounds
+from rules.cronicas import (
+    decisions,
+    favours,
+    movement,
+    placement,
+    posting,
+    results,
+    rolls,
+    targets,
+    wounds,
+)
 from rules.cronicas.events import TAGS, Briefed, PhaseBegan
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.sheet import MAX_DICE, CronicasSheet, Weapon
@@ -47,7 +57,7 @@ def awaited(fight: CronicasFight) -> list[tuple[str, Piece]]:
         case "alvos":
             return [("target", piece) for piece in [targets.next_to_declare(fight)] if piece]
         case "rolamentos":
-            again = [("reroll", piece) for piece in fight.standing if piece.turn.may_reroll]
+            again = [("reroll", piece) for piece in rolls.asked_to_reroll(fight)]
             return [("roll", piece) for piece in rolls.yet_to_roll(fight)] + again
         case "resultados":
             return [("choose", piece) for piece in fight.standing if piece.turn.choosing]
@@ -69,6 +79,11 @@ class Cronicas(System[CronicasFight]):
 
     def enlist(self, fight: CronicasFight, **identity: Any) -> Piece:
         sheet: CronicasSheet = identity["sheet"]
+        if "morto" in sheet.marks:
+            raise Refusal(
+                f"{identity['name']} morreu num combate. Se voltou à vida, tire a marca com "
+                "/ficha curar marca:Morto."
+            )
         if len(sheet.wounds) >= sheet.falls_at:
             raise Refusal(
                 f"{identity['name']} tem Ferimentos demais para ficar de pé. "
@@ -85,6 +100,8 @@ class Cronicas(System[CronicasFight]):
     def begin_round(self, play: CronicasPlay) -> None:
         for piece in play.fight.combatants:
             piece.turn = Turn()
+            if piece.bare_handed:
+                piece.weapon_index = 0
         play.fight.phase = "alvos"
         play.emit(PhaseBegan("alvos"))
 
@@ -183,12 +200,14 @@ class Cronicas(System[CronicasFight]):
         seen.loans = tuple(loan.veiled() for loan in seen.loans)
         if sheet:
             held = Weapon(seen.weapon.name, reach="curto" if seen.weapon.manejo else "pontaria")
-            seen.sheet = CronicasSheet((held,), piece=seen.sheet.piece)
+            seen.sheet = CronicasSheet((held,), size=seen.sheet.size, piece=seen.sheet.piece)
             seen.turn.briefing = None
             seen.turn.may_reroll = False
             seen.weapon_index = 0
             seen.ela = 0
             seen.virtues_spent = ()
+            seen.weapons_used = ()
+            seen.cried_in_vain = False
             seen.roll = seen.roll and Briefed(seen.id, seen.roll).veiled(frozenset({seen.id})).roll
         return seen
 
@@ -200,6 +219,7 @@ class Cronicas(System[CronicasFight]):
         play.fight.phase = "desfecho"
         for piece in play.fight.combatants:
             targets.release(play, piece)
+        favours.return_unused(play)
         wounds.desfecho(play)
 
     def carry_over(self, sheet: CronicasSheet, combatant: Piece, *, reverse: bool) -> CronicasSheet:

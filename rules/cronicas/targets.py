@@ -3,9 +3,10 @@
 from dataclasses import replace
 from typing import Literal
 
-from rules.cronicas import favours, rolls
+from rules.cronicas import favours, rolls, wounds
 from rules.cronicas.events import Declared, OrderFailed, OrderKept
 from rules.cronicas.placement import CronicasPlay
+from rules.cronicas.sheet import FIST
 from rules.cronicas.state import CronicasFight, Piece, RoundOrder, Turn
 from rules.events import Lapsed, Prose
 from rules.names import listing
@@ -14,23 +15,33 @@ from rules.refusal import Refusal
 
 
 def weapon_for(piece: Piece, target: Piece, chosen: int | None = None) -> int | None:
-    """The weapon asked for, else the one in hand, else the first that reaches."""
-    weapons = piece.sheet.weapons
+    """The weapon asked for, else the one in hand, else the first that reaches. No fist unasked."""
     distance = piece.at.distance(target.at)
-    candidates = [piece.weapon_index, *range(len(weapons))] if chosen is None else [chosen]
-    return next((index for index in candidates if weapons[index].reaches(distance)), None)
+    if chosen is not None:
+        return chosen if piece.sheet.arsenal[chosen].reaches(distance) else None
+    reaching = [n for n, weapon in enumerate(piece.sheet.weapons) if weapon.reaches(distance)]
+    return piece.weapon_index if piece.weapon_index in reaching else next(iter(reaching), None)
+
+
+def can_attack(fight: CronicasFight, piece: Piece, foe: Piece, weapon: int | None = None) -> bool:
+    return weapon_for(piece, foe, weapon) is not None and not fight.walled(piece.at, foe.at)
 
 
 def legal_targets(fight: CronicasFight, piece: Piece, weapon: int | None = None) -> list[Piece]:
-    return [c for c in fight.opponents(piece) if weapon_for(piece, c, weapon) is not None]
+    return [c for c in fight.opponents(piece) if can_attack(fight, piece, c, weapon)]
 
 
 def has_target(fight: CronicasFight, piece: Piece) -> bool:
-    return any(weapon_for(piece, foe) is not None for foe in fight.opponents(piece))
+    return any(can_attack(fight, piece, foe) for foe in fight.opponents(piece))
 
 
 def nearest_target(fight: CronicasFight, piece: Piece) -> Piece | None:
-    return min(legal_targets(fight, piece), key=lambda c: piece.at.spread(c.at), default=None)
+    """Whoever it has intercepted is the nearest of all."""
+    return min(
+        legal_targets(fight, piece),
+        key=lambda c: (c.id != piece.intercepted, piece.at.spread(c.at)),
+        default=None,
+    )
 
 
 def next_to_declare(fight: CronicasFight) -> Piece | None:
@@ -39,7 +50,9 @@ def next_to_declare(fight: CronicasFight) -> Piece | None:
 
 def why_not_declare(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str | None:
     turn = piece.turn
-    if turn.declared and order.target != turn.target:
+    if order.surrenders:
+        return why_not_surrender(fight, piece)
+    if turn.declared and not turn.skipped and order.target != turn.target:
         said = f"tem {fight[turn.target].name} como Alvo" if turn.target else "só se defende"
         return f"{piece.name} já {said} nesta rodada.{_out_of_reach(fight, piece, order)}"
     if order.guard == "escudo" and not piece.sheet.shield:
@@ -64,9 +77,13 @@ def _out_of_reach(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str:
     target = fight[order.target]
     if target.side == piece.side or not target.standing:
         cause = f"{target.name} não é um oponente de pé."
+    elif fight.walled(piece.at, target.at):
+        cause = f"Há uma parede entre {piece.name} e {target.name}."
     else:
         distance = piece.at.distance(target.at)
         cause = f"{target.name} está a {distance} m de {piece.name}, fora do Alcance da arma."
+        if piece.sheet.arsenal[-1].reaches(distance) and order.weapon is None:
+            cause += f" Daí, só com o {FIST}: diga “{FIST}” como a arma."
     others = listing(c.name for c in legal_targets(fight, piece, order.weapon))
     return f" {cause} Alvos possíveis: {others or 'nenhum'}."
 
@@ -89,10 +106,19 @@ def declare(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
         hold(play, piece, Prose(piece.name, prose, play.actor, piece.sheet_id or piece.model))
     turn.order = order
     turn.unheard = False
-    if turn.declared or next_to_declare(fight) is piece:
+    if turn.declared or fight.phase != "alvos" or next_to_declare(fight) is piece:
         _take_effect(play, piece, order, "chose")
     else:
         play.emit(OrderKept(piece.owner, piece.id))
+
+
+def why_not_surrender(fight: CronicasFight, piece: Piece) -> str | None:
+    """In Alvos, in place of an attack. In Conclusão too, for whoever is never asked for an Alvo."""
+    if fight.phase == "desfecho":
+        return "Só resta um lado de pé, então não há a quem se render."
+    if fight.phase == "conclusao" or (fight.phase == "alvos" and piece.turn.target is None):
+        return None
+    return f"Os golpes desta rodada já estão no ar. {piece.name} pode se render na próxima."
 
 
 def hold(play: CronicasPlay, piece: Piece, prose: Prose) -> None:
@@ -110,11 +136,15 @@ def release(play: CronicasPlay, piece: Piece) -> None:
 
 def settle(play: CronicasPlay) -> bool:
     fight = play.fight
-    for piece in fight.standing:
-        if piece.turn.target is not None and not fight[piece.turn.target].standing:
-            piece.turn.declared = False
-            piece.turn.target = None
-    while waiting := next_to_declare(fight):
+    while len(fight.sides_standing) > 1:
+        for piece in fight.standing:
+            turn = piece.turn
+            if turn.target is not None and not rolls.still_aims(fight, piece, fight[turn.target]):
+                turn.declared = False
+                turn.target = None
+        waiting = next_to_declare(fight)
+        if waiting is None:
+            break
         if not _declare_unasked(play, waiting):
             return False
     return True
@@ -128,10 +158,9 @@ def _declare_unasked(play: CronicasPlay, piece: Piece) -> bool:
         release(play, piece)
         play.emit(Lapsed(piece.id, "target", "target gone"))
         order = replace(order, target=unsaid_target(play, piece), weapon=None)
-    if piece.intercepted in legal:
-        _take_effect(play, piece, _against_the_intercepted(fight, piece, order), "intercepted")
-    elif order and _holds(fight, piece, order):
-        _take_effect(play, piece, order, "chose" if legal or not order.whole else "no target")
+    if order and _holds(fight, piece, order):
+        had_none = order.whole and not legal and order.target is None
+        _take_effect(play, piece, order, "no target" if had_none else "chose")
     else:
         if order:
             piece.turn.order = None
@@ -139,25 +168,19 @@ def _declare_unasked(play: CronicasPlay, piece: Piece) -> bool:
             play.emit(OrderFailed(piece.id))
         if not legal:
             _take_effect(play, piece, RoundOrder(), "no target")
+        elif piece.intercepted in legal and (piece.npc or piece.posture.insists):
+            _take_effect(play, piece, RoundOrder(piece.intercepted), "intercepted")
     piece.turn.unheard = piece.turn.declared and order is None
     return piece.turn.declared
 
 
-def _against_the_intercepted(
-    fight: CronicasFight, piece: Piece, order: RoundOrder | None
-) -> RoundOrder:
-    if order and order.target == piece.intercepted and _holds(fight, piece, order):
-        return order
-    if order and order.whole:
-        return replace(order, target=piece.intercepted, guard=None, weapon=None)
-    return RoundOrder(piece.intercepted)
-
-
 def unsaid_target(play: CronicasPlay, piece: Piece) -> int | None:
-    """For a post that names no Alvo: its tactic's, else the last one if that is still legal."""
+    """For a post that names no Alvo: whom it intercepted, its tactic's, or the last one."""
     legal = legal_targets(play.fight, piece)
     if not legal:
         return None
+    if any(foe.id == piece.intercepted for foe in legal):
+        return piece.intercepted
     match piece.posture.tactic:
         case "ao_acaso":
             return legal[play.dice(len(legal)) - 1].id
@@ -179,8 +202,9 @@ def silence(play: CronicasPlay, silent: set[int]) -> None:
         stands = order and (order.whole or _holds(fight, piece, order))
         if piece.id not in silent or piece.turn.declared or stands:
             continue
-        kept = any(c.id == piece.last_target for c in legal_targets(fight, piece))
-        piece.turn.order = RoundOrder(piece.last_target if kept else None)
+        legal = [c.id for c in legal_targets(fight, piece)]
+        kept = (each for each in (piece.intercepted, piece.last_target) if each in legal)
+        piece.turn.order = RoundOrder(next(kept, None))
 
 
 def withdraw(play: CronicasPlay, piece: Piece) -> None:
@@ -189,6 +213,8 @@ def withdraw(play: CronicasPlay, piece: Piece) -> None:
     later = (c for c in queue[queue.index(piece) + 1 :] if c.side != piece.side)
     if piece.turn.declared and any(c.turn.declared for c in later) and not play.by_narrator:
         raise Refusal(f"Um oponente já declarou depois de {piece.name}. Só quem narra cancela.")
+    if piece.turn.declared:
+        piece.intercepted = None
     piece.turn = Turn(held=piece.turn.held)
 
 
@@ -205,6 +231,11 @@ def _take_effect(
     if order.target is not None:
         piece.last_target = order.target
         piece.weapon_index = weapon_for(piece, play.fight[order.target], order.weapon) or 0
+        if order.target == piece.intercepted:
+            why = "intercepted"
     release(play, piece)
+    if order.surrenders:
+        wounds.surrender(play, piece)
+        return
     play.emit(Declared(piece.id, order.target, piece.weapon.name, order.guard, why))
     favours.lend_as_posted(play, piece, order.lends)

@@ -1,23 +1,27 @@
 """The virtues, as a table. Their bonuses never add up: a test gets +1 at most."""
 
-import difflib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.cronicas.sheet import CASCA_GROSSA, FRAGIL, MEDIUM, Virtue
+from rules.cronicas.parameters import names_group, names_style, names_weapon, stems
+from rules.cronicas.sheet import CASCA_GROSSA, FRAGIL, MEDIUM, CronicasSheet, Virtue, Weapon
 from rules.cronicas.situation import Situation
 from rules.cronicas.state import Piece
 from rules.names import clean_name, fold, shorten
 from rules.refusal import Refusal
 
-Use = Literal["automatic", "declared", "lent", "reroll", "passive"]
+Use = Literal["automatic", "declared", "lent", "reroll", "passive", "note"]
 Condition = Callable[[Situation, str], bool]
+Arms = Callable[[CronicasSheet, Weapon, str], bool]
 MAX_VIRTUES = 30
+MAX_NOTE = 60
 MAX_PARAMETER = 40
 ACROBATICA = "Esquiva Acrobática"
 GRITO = "Grito de Guerra"
+IMPROVED = "Especialização Aprimorada"
+SPECIALIST = "Especialização com Arma"
 PEQUENINO = "Pequenino"
 REFLEXOS = "Reflexos Afiados"
 
@@ -29,71 +33,59 @@ class VirtueRule:
     when: str
     holds: Condition = lambda situation, parameter: True
     daily: bool = False
-
-
-def _names_weapon(s: Situation, parameter: str) -> bool:
-    named = _singular(parameter)
-    held = _singular(s.weapon.name)
-    skill = "manejo" if s.weapon.manejo else "pontaria"
-    return not parameter or named in held or held in named or fold(parameter) == skill
-
-
-def _style(s: Situation, parameter: str) -> bool:
-    lacks_shield = " escudo " in _singular(parameter) and not s.piece.sheet.shield
-    return _names_weapon(s, parameter) and not lacks_shield
+    arms: Arms = lambda sheet, weapon, parameter: True  # which weapons it goes with
+    unique: bool = False  # a "virtude única": the book allows a character one
 
 
 def _names_group(s: Situation, parameter: str) -> bool:
-    named = {_singular(group) for group in re.split("[,/]", parameter)}
-    return any(_singular(group) in named for group in s.target.sheet.groups)
+    return names_group(parameter, s.target.sheet.groups)
 
 
-def _singular(text: str) -> str:
-    """Padded with spaces, so that `in` matches whole words."""
-    words = (re.sub(r"(oes|aes|aos)$", "ao", word).removesuffix("s") for word in fold(text).split())
-    return f" {' '.join(words)} "
+def _manejo_with(trait: str) -> Arms:
+    return lambda _, weapon, __: weapon.manejo and trait in weapon.traits
 
 
-def _manejo_with(trait: str) -> Condition:
-    return lambda s, _: s.weapon.manejo and trait in s.weapon.traits
+def _names_pontaria(sheet: CronicasSheet, weapon: Weapon, parameter: str) -> bool:
+    return not weapon.manejo and names_weapon(sheet, weapon, parameter)
 
 
 # fmt: off
 TABLE = (
     VirtueRule("Acuidade", "automatic", "com arma leve",
-               lambda s, _: "leve" in s.weapon.traits),
+               arms=lambda _, weapon, __: "leve" in weapon.traits),
     VirtueRule("Ataque Furtivo", "automatic", "contra Alvo surpreendido, de flanco ou de costas",
-               lambda s, _: s.target_unready),
+               lambda s, _: s.target_unready, unique=True),
     VirtueRule("Esmagador", "automatic", "com arma de Manejo esmagadora",
-               _manejo_with("esmagadora")),
+               arms=_manejo_with("esmagadora"), unique=True),
     VirtueRule("Estocada Cruel", "automatic", "com arma de Manejo perfuradora",
-               _manejo_with("perfuradora")),
+               arms=_manejo_with("perfuradora"), unique=True),
     VirtueRule("Lâmina Mortal", "automatic", "com arma de Manejo cortante",
-               _manejo_with("cortante")),
-    VirtueRule("Especialização com Arma", "automatic", "com a arma entre parênteses",
-               _names_weapon),
+               arms=_manejo_with("cortante"), unique=True),
+    VirtueRule(SPECIALIST, "automatic", "com a arma entre parênteses",
+               arms=names_weapon),
     VirtueRule("Estilo de Combate", "automatic", "com as armas entre parênteses",
-               _style),
+               arms=names_style),
     VirtueRule("Precisão Impressionante", "automatic", "com a arma de Pontaria entre parênteses",
-               lambda s, weapon: not s.weapon.manejo and _names_weapon(s, weapon)),
+               arms=_names_pontaria, unique=True),
     VirtueRule("Relíquia", "automatic", "com a arma entre parênteses",
-               _names_weapon),
+               arms=names_weapon),
     VirtueRule("Gigantesco", "automatic", "contra Alvo médio ou menor",
-               lambda s, _: s.target.sheet.size_level <= MEDIUM),
+               lambda s, _: s.target.sheet.size_level <= MEDIUM, unique=True),
     VirtueRule("Inimigo Favorito", "automatic", "contra Alvo do grupo entre parênteses",
                _names_group),
     VirtueRule("Fúria Religiosa", "automatic", "contra Alvo do grupo entre parênteses",
                _names_group),
     VirtueRule(PEQUENINO, "passive", "−1 para atacantes médios ou maiores, na primeira rodada"),
-    VirtueRule("Ataque Súbito", "declared", "ao sacar a arma de repente"),
+    VirtueRule("Ataque Súbito", "declared", "com uma arma ainda não usada no combate",
+               lambda s, _: s.piece.weapon_index not in s.piece.weapons_used),
     VirtueRule("Estudar Oponente", "declared", "se já estudou o Alvo"),
-    VirtueRule("Fúria", "declared", "enquanto estiver em fúria"),
-    VirtueRule("Investida Furiosa", "declared", "na primeira rodada",
-               lambda s, _: s.fight.round == 1),
+    VirtueRule("Fúria", "declared", "enquanto estiver em fúria", unique=True),
+    VirtueRule("Investida Furiosa", "declared", "na primeira rodada, com arma de Manejo",
+               lambda s, _: s.fight.round == 1, arms=lambda _, weapon, __: weapon.manejo),
     VirtueRule(ACROBATICA, "declared", "com uma casa livre ao lado; se vencer, tem de mover",
                lambda s, _: s.room > 0),
-    VirtueRule("Especialização Aprimorada", "declared", "com a arma entre parênteses",
-               _names_weapon, daily=True),
+    VirtueRule(IMPROVED, "declared", "com a arma entre parênteses",
+               arms=names_weapon, daily=True),
     VirtueRule(GRITO, "lent", "para todos os aliados, nesta rodada", daily=True),
     VirtueRule("Motivar Aliado", "lent", "para o próximo ataque de um aliado", daily=True),
     VirtueRule("Preces Respondidas", "lent", "para o próximo ataque de um aliado", daily=True),
@@ -104,6 +96,19 @@ TABLE = (
 # fmt: on
 RULES = {rule.name: rule for rule in TABLE}
 BY_KEY = {fold(name): name for name in RULES}
+# The first two are how the source spells them.
+SPELLINGS = {stems(name): name for name in RULES} | {
+    stems("Preces Respontidas"): "Preces Respondidas",
+    stems("Precisão impresionante"): "Precisão Impressionante",
+    stems("Gigantesca"): "Gigantesco",
+    stems("Pequenina"): PEQUENINO,
+    stems("Esmagadora"): "Esmagador",
+}
+
+
+def rule_of(name: str) -> VirtueRule:
+    """The book's other virtues and weaknesses are notes, which do nothing here."""
+    return RULES.get(name) or VirtueRule(name, "note", "")
 
 
 def usable(situation: Situation, use: Use) -> list[str]:
@@ -112,8 +117,9 @@ def usable(situation: Situation, use: Use) -> list[str]:
     holding = (
         rule.name
         for virtue in piece.sheet.virtues
-        if (rule := RULES[virtue.name]).use == use
+        if (rule := rule_of(virtue.name)).use == use
         and piece.can_spend(rule.name)
+        and rule.arms(piece.sheet, piece.weapon, virtue.parameter)
         and rule.holds(situation, virtue.parameter)
     )
     return list(dict.fromkeys(holding))
@@ -127,11 +133,11 @@ def granting(situation: Situation) -> str | None:
 
 
 def lacks_group(virtue: Virtue) -> bool:
-    return RULES[virtue.name].holds is _names_group and not virtue.parameter
+    return rule_of(virtue.name).holds is _names_group and not virtue.parameter
 
 
 def spend(piece: Piece, name: str) -> None:
-    if RULES[name].daily:
+    if rule_of(name).daily:
         piece.virtues_spent += (name,)
 
 
@@ -145,16 +151,29 @@ def read_virtues(typed: str) -> tuple[Virtue, ...]:
 
 
 def _read_virtue(typed: str) -> Virtue:
-    name, _, parameter = (part.strip() for part in typed.strip().removesuffix(")").partition("("))
-    key = fold(name)
-    if key not in BY_KEY and key.startswith("especializacao com"):
-        key = "especializacao com arma"
-        parameter = parameter or " ".join(name.split()[2:])
-    if key not in BY_KEY:
-        close = difflib.get_close_matches(key[:60], BY_KEY, 1)
-        hint = f"Seria {BY_KEY[close[0]]}?" if close else "A lista está em /ajuda tema:virtudes."
-        raise Refusal(f"Não conheço a virtude ou fraqueza “{shorten(name, 60)}”. {hint}")
-    if "(" in parameter or ")" in parameter:
+    text = " ".join(typed.replace("*", "").split()).removesuffix(".")
+    text = re.sub(r"^\(([^()]*)\)", r"\1", text).removesuffix(")")  # `[Espadas] Aprimorada`
+    name, *rest = (part.strip() for part in re.split(r"\(|:| [-–—] ", text, maxsplit=1))
+    parameter = "".join(rest)
+    if "(" in parameter or ")" in name + parameter:
         raise Refusal(f"Confira os parênteses em “{shorten(typed.strip(), 60)}”.")
+    virtue = _recognise(clean_name(name, "O nome de uma virtude", MAX_NOTE))
+    parameter = parameter or virtue.parameter
     what = "O que vai entre parênteses"
-    return Virtue(BY_KEY[key], parameter and clean_name(parameter, what, MAX_PARAMETER))
+    return Virtue(virtue.name, parameter and clean_name(parameter, what, MAX_PARAMETER))
+
+
+def _recognise(name: str) -> Virtue:
+    """The parameter may be part of the name: `Espadas Aprimorada`, `Inimigo Favorito orcs`."""
+    words = name.split()
+    if known := SPELLINGS.get(stems(name)):
+        return Virtue(known)
+    if words[2:] and fold(" ".join(words[:2])) in ("especializacao com", "especializacao em"):
+        return Virtue(SPECIALIST, " ".join(words[2:]))
+    if words[1:] and re.fullmatch("aprimorad[ao]s?", fold(words[-1])):
+        return Virtue(IMPROVED, " ".join(words[:-1]))
+    for length in 3, 2, 1:
+        known = SPELLINGS.get(stems(" ".join(words[:length])))
+        if known and "parênteses" in RULES[known].when:
+            return Virtue(known, " ".join(words[length:]))
+    return Virtue(name)

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from rules.cronicas import rolls
-from rules.cronicas.events import Fell, Healed, Recovery, Wounded
+from rules.cronicas.events import FateSet, Fell, Healed, Recovery, Surrendered, Wounded
 from rules.cronicas.placement import CronicasPlay
 from rules.cronicas.sheet import CronicasSheet
 from rules.cronicas.state import Fate, Piece, Roll
+from rules.refusal import Refusal
 
 LETHAL: tuple[Fate, ...] = ("morto", "morto", "mutilado", "mutilado", "rendido", "rendido")
 NOT_LETHAL: tuple[Fate, ...] = ("mutilado", *("inconsciente",) * 5)
@@ -32,14 +33,37 @@ def fall_if_spent(play: CronicasPlay, piece: Piece, by: Iterable[Piece] = ()) ->
         play.emit(Fell(piece.id, lethal, die, piece.fate))
 
 
+def surrender(play: CronicasPlay, piece: Piece) -> None:
+    piece.fate = "rendido"
+    piece.yielded = True
+    play.emit(Surrendered(piece.id))
+
+
+def set_fate(play: CronicasPlay, piece: Piece, fate: Fate) -> None:
+    """The narrator's word on the fallen. Mutilado is also for somebody who still stands."""
+    if piece.fate is None:
+        if fate != "mutilado":
+            raise Refusal(f"{piece.name} não caiu. Quem não caiu só pode ficar Mutilado.")
+        if piece.maimed:
+            raise Refusal(f"{piece.name} já sofreu uma mutilação neste combate.")
+        piece.maimed = True
+    elif piece.fate == fate and not piece.fate_is_open:
+        raise Refusal(f"O destino de {piece.name} já é esse.")
+    else:
+        piece.fate = fate
+        piece.yielded = fate == "rendido"
+    play.emit(FateSet(piece.id, fate))
+
+
 def change(play: CronicasPlay, piece: Piece, amount: int, cause: str) -> None:
     for _ in range(min(amount, piece.sheet.falls_at - len(piece.wounds))):
         wound(play, piece, cause)
     if amount < 0 and piece.wounds:
         piece.wounds = piece.wounds[:amount]
         play.emit(Healed(piece.id, len(piece.wounds), cause))
-    if len(piece.wounds) < piece.sheet.falls_at:
+    if len(piece.wounds) < piece.sheet.falls_at and amount <= 0:
         piece.fate = None
+        piece.yielded = False
     fall_if_spent(play, piece)
 
 
@@ -66,12 +90,14 @@ def carry_over(sheet: CronicasSheet, piece: Piece, *, reverse: bool) -> Cronicas
             wounds=_without(sheet.wounds, taken) + healed,
             ela_spent=max(0, sheet.ela_spent - spent),
             virtues_spent=_without(sheet.virtues_spent, piece.virtues_spent),
+            marks=_without(sheet.marks, piece.marks),
         )
     return replace(
         sheet,
         wounds=_without(sheet.wounds, healed) + taken,
         ela_spent=max(0, sheet.ela_spent + spent),
         virtues_spent=sheet.virtues_spent + piece.virtues_spent,
+        marks=sheet.marks + piece.marks,
     )
 
 

@@ -146,6 +146,7 @@ class Desk:
             buttons.append(Button("Tirar todas", self._link("tirar", todas="1")))
         if self.own:
             buttons.append(Button("Posturas", self._link("posturas")))
+        actor = self._actor().id if self.own else None
         return Card(
             title=title,
             parts=parts,
@@ -154,7 +155,7 @@ class Desk:
                 *self._menus("escolher", questions, turned),
                 buttons,
             ],
-            picture=self.game.presenter.picture(self.sight.fight),
+            picture=self.game.presenter.picture(self.sight.fight, actor),
             private=True,
         )
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.games.cronicas.words import FALLS, successes
+from bot.games.cronicas.words import FALLS, fate_icon, successes
 from bot.views.markup import bold, escape
 from rules.cronicas import events as e
 from rules.cronicas.results import lands
@@ -43,7 +43,7 @@ def brief(events: Sequence[Event], fight: CronicasFight) -> dict[int, str]:
                 else:
                     lines[place] = f"🩸 {name(piece)} leva um Ferimento{_where(event)}"
             case e.Fell(piece, fate=fate):
-                lines[place] = f"☠️ {name(piece)} {FALLS[fate]}."
+                lines[place] = f"{fate_icon(fate)} {name(piece)} {FALLS[fate]}."
             case e.Chose(_, choice) if place < last_end and choice.option != "ferir":
                 lines[place] = ""
             case e.Moved(_, origin, square) if origin == square and place < last_end:

@@ -1,5 +1,6 @@
 """Buttons and menus for each decision, with only the legal targets, squares and choices."""
 
+from collections.abc import Sequence
 from itertools import product
 
 from bot.views import card
@@ -7,9 +8,11 @@ from bot.views.card import MAX_CHOICES, Button, Menu, Row, menus
 from bot.views.presenter import ALL_MINE, Offer
 from rules.cronicas import movement, results, rolls, targets
 from rules.cronicas.decisions import undecided
+from rules.cronicas.events import Fell, Wounded
 from rules.cronicas.geometry import Square
 from rules.cronicas.state import Choice, CronicasFight, Piece
 from rules.cronicas.virtues import REFLEXOS
+from rules.events import Event
 from rules.names import fold, shorten
 
 CronicasOffer = Offer[CronicasFight]
@@ -33,22 +36,47 @@ def controls(offer: CronicasOffer) -> list[Row]:
     rows_for = {"alvos": _target, "rolamentos": _roll, "resultados": _choose, "conclusao": _move}
     in_turn = fight.phase in ("alvos", "conclusao")
     rows = [row for p in pieces[: 1 if in_turn else 4] for row in rows_for[fight.phase](offer, p)]
-    return [*rows[:3], _batch(offer)] if pieces[1:] else rows
+    rows = [*rows[:3], _batch(offer)] if pieces[1:] else rows
+    if offer.viewer in fight.narrators:
+        rows += [_fate(offer, piece) for piece in fight.present if piece.fate_is_open]
+    return rows
 
 
-def public_controls(offer: CronicasOffer) -> list[Row]:
-    """For whoever plays phase by phase. What a hidden piece can do would tell its sheet."""
+def public_controls(offer: CronicasOffer, events: Sequence[Event]) -> list[Row]:
+    return [*_phase_by_phase(offer), *_for_the_narrator(offer, events)[:MOST_PUBLIC]]
+
+
+def _phase_by_phase(offer: CronicasOffer) -> list[Row]:
+    """What a hidden piece can do would tell its sheet."""
     fight = offer.fight
     awaited = offer.of_kind("roll", "reroll", "choose")
     pieces = [
         fight[d.combatant] for d in awaited if d.combatant and d.combatant not in offer.sight.hidden
     ]
+    if len(pieces) > MOST_PUBLIC:
+        return []
     rows_for = _roll if fight.phase == "rolamentos" else _choose
-    return (
-        [row for piece in pieces for row in rows_for(offer, piece)]
-        if len(pieces) <= MOST_PUBLIC
-        else []
-    )
+    return [row for piece in pieces for row in rows_for(offer, piece)]
+
+
+def _for_the_narrator(offer: CronicasOffer, events: Sequence[Event]) -> list[Row]:
+    """What the source leaves to the narrator's choice. The fight waits for none of it."""
+    fight = offer.fight
+    fallen = [fight[event.piece] for event in events if isinstance(event, Fell)]
+    twice = {e.piece: fight[e.piece] for e in events if isinstance(e, Wounded) and e.same_place}
+    return [
+        *(_fate(offer, piece) for piece in fallen if piece.fate_is_open),
+        *([_rule(offer, piece, "mutilado")] for piece in twice.values() if not piece.down),
+    ]
+
+
+def _fate(offer: CronicasOffer, piece: Piece) -> Row:
+    return [_rule(offer, piece, "rendido"), _rule(offer, piece, "inconsciente")]
+
+
+def _rule(offer: CronicasOffer, piece: Piece, fate: str) -> Button:
+    link = offer.link("destino", alvo=f"#{piece.id}", estado=fate)
+    return Button(f"{fate.title()}: {_short(piece)}", link)
 
 
 def _batch(offer: CronicasOffer) -> Row:
@@ -68,18 +96,18 @@ def _short(piece: Piece) -> str:
 def _target(offer: CronicasOffer, piece: Piece) -> list[Row]:
     fight = offer.fight
     me = f"#{piece.id}"
-    weapons = piece.sheet.weapons
     choices = []
-    for index, weapon in enumerate(weapons):
+    for index, weapon in enumerate(piece.sheet.arsenal):
         for foe in targets.legal_targets(fight, piece, index):
             label = f"{_short(foe)} ({foe.at}, a {piece.at.distance(foe.at)} m)"
-            if len(weapons) > 1:
+            if index or piece.sheet.weapons[1:]:
                 label += f" · {shorten(weapon.name, 30)}"
             choices.append(card.Choice.of(label, f"#{foe.id}", f"#{index}"))
     link = offer.link_now("ataque", como=me, alvo="", arma="")
     guards = [Button("Só Esquiva", offer.link_now("esquiva", como=me))]
     if piece.sheet.shield:
         guards.append(Button("Só Escudo", offer.link_now("escudo", como=me)))
+    guards.append(Button("Render-se", offer.link_now("render-se", como=me), "danger"))
     return [*menus(f"Alvo de {_short(piece)}", link, choices)[:3], guards]
 
 
@@ -95,7 +123,7 @@ def _roll(offer: CronicasOffer, piece: Piece) -> list[Row]:
                 Button(f"Manter: {name}", keep, "good"),
             ]
         ]
-    if virtues := rolls.optional_virtues(offer.fight, piece):
+    if virtues := rolls.worth_offering(offer.fight, piece):
         ways = {"Rolar": "0", "Rolar com Elã": "1"} if piece.ela else {"Rolar": "0"}
         choices = [
             card.Choice.of(f"{label} · {virtue}" if virtue else label, ela, fold(virtue))

@@ -1,20 +1,19 @@
 """The board as a PNG that can be read at a phone's width."""
 
-import cmath
-
 from PIL import Image, ImageDraw
 
-from bot.games.cronicas import sprites
-from bot.games.cronicas.scene import Scene, Token
+from bot.games.cronicas import arrows, sprites
+from bot.games.cronicas.scene import OBSTACLE_NAMES, Scene, Token
 from bot.games.cronicas.sprites import INK, PAPER
 from bot.views import lettering
-from rules.cronicas.geometry import Square
+from rules.cronicas.geometry import Size, Square
 
 FRAME = "#26211c"
 LETTERS = "#f3e9d7"
 SQUARES = ("#c9ad86", "#f0e2c6")
 RAISED = ("#a9c783", "#c3dc9f")
 RAISED_EDGE = "#4d6b2c"
+TOKEN_WIDTHS = (46, 55, 64, 74, 94, 112, 130)  # by Tamanho, in hundredths of a square
 BOARD_WIDTH = 928
 SMALLEST_CELL = 56
 
@@ -27,10 +26,15 @@ def picture(scene: Scene) -> Image.Image:
     return _Painter(scene).paint()
 
 
+def _pixels(points: list[complex]) -> list[tuple[float, float]]:
+    return [(point.real, point.imag) for point in points]
+
+
 class _Painter:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        size = scene.size
+        self.window = scene.window
+        size = Size(len(self.window.files), len(self.window.ranks))
         self.cell = max(SMALLEST_CELL, BOARD_WIDTH // max(*size, 6))
         # Lettering follows the picture's width, since that is what a phone scales.
         self.type = max(BOARD_WIDTH, self.cell * size.files) // 29
@@ -42,8 +46,14 @@ class _Painter:
         self.top = self.type // 2
         self.bottom = self.top + self.cell * size.ranks
         self.cut = [token for token in scene.tokens if self.tag(token)[0] != token.name]
-        self.sides = sorted({token.side for token in scene.tokens})
-        key_lines = (len(self.sides) + 1) // 2 + (len(self.cut) + 1) // 2 + bool(scene.raised)
+        self.obstacles = {at: kind for at, kind in scene.obstacles.items() if self.window.holds(at)}
+        self.legend = self.legend_entries()
+        self.note = ""
+        if size != scene.size:
+            self.note = (
+                f"Só de {self.window}, num tabuleiro de {scene.size.files}x{scene.size.ranks}"
+            )
+        key_lines = (len(self.legend) + 1) // 2 + bool(self.note)
         height = self.bottom + self.margin + key_lines * self.line + self.top
         self.image = Image.new("RGB", (self.width, height), FRAME)
         self.pen = ImageDraw.Draw(self.image)
@@ -51,14 +61,14 @@ class _Painter:
     def paint(self) -> Image.Image:
         self.squares()
         self.coordinates()
-        for square in self.scene.obstacles:
-            self.stamp(sprites.draught(self.cell), self.centre(square))
-        for token in self.scene.tokens:
-            body = sprites.token(token.piece, token.side, self.cell * 74 // 100)
-            self.stamp(body, self.centre(token.square) - 0.11j * self.cell)
-        for token in self.scene.tokens:
-            if token.aims_at:
-                self.arrow(token, token.aims_at)
+        for square in self.scene.reachable:
+            self.stamp(sprites.shade(self.cell), self.centre(square))
+        for square, kind in self.obstacles.items():
+            self.stamp(sprites.obstacle(kind, self.cell), self.centre(square))
+        for token in sorted(self.scene.tokens, key=lambda token: -token.size_level):
+            width = self.cell * TOKEN_WIDTHS[token.size_level] // 100
+            self.stamp(sprites.token(token.piece, token.side, width), self.body(token.square))
+        self.arrows()
         for token in self.scene.tokens:
             self.label(token)
         self.key()
@@ -73,9 +83,13 @@ class _Painter:
 
     def centre(self, square: Square) -> complex:
         return complex(
-            self.left + (square.file + 0.5) * self.cell,
-            self.bottom - (square.rank + 0.5) * self.cell,
+            self.left + (square.file - self.window.files.start + 0.5) * self.cell,
+            self.bottom - (square.rank - self.window.ranks.start + 0.5) * self.cell,
         )
+
+    def body(self, square: Square) -> complex:
+        """A piece stands above its name."""
+        return self.centre(square) - 0.11j * self.cell
 
     def stamp(self, sprite: Image.Image, at: complex) -> None:
         corner = int(at.real - sprite.width / 2), int(at.imag - sprite.height / 2)
@@ -83,7 +97,7 @@ class _Painter:
 
     def squares(self) -> None:
         raised = set(self.scene.raised)
-        for square in self.scene.size.squares():
+        for square in filter(self.window.holds, self.scene.size.squares()):
             shade = (square.file + square.rank) % 2
             self.tile(self.centre(square), self.cell, shade, raised=square in raised)
 
@@ -98,35 +112,31 @@ class _Painter:
 
     def coordinates(self) -> None:
         size = min(self.type, self.cell * 3 // 4)
-        for file in range(self.scene.size.files):
+        for file in self.window.files:
             at = self.centre(Square(file, 0)).real, self.bottom + self.margin * 0.42
             lettering.write(self.image, chr(ord("a") + file), at, size, LETTERS)
-        for rank in range(self.scene.size.ranks):
+        for rank in self.window.ranks:
             at = self.left - self.margin / 2, self.centre(Square(0, rank)).imag
             lettering.write(self.image, str(rank + 1), at, size, LETTERS)
 
-    def arrow(self, token: Token, target: Square) -> None:
-        """Set to one side of the line, so that two who aim at each other show two arrows."""
-        start = self.centre(token.square)
-        length, angle = cmath.polar(self.centre(target) - start)
-        unit = self.cell / 100
-        turn = cmath.rect(1, angle)
-        upright = token.square.distance(target) == 1 and token.square.file == target.file
-        # From below it stops short of the name, or passes beside it.
-        tip = length - (6 if upright else 62 if turn.imag < -0.6 else 26) * unit
-        tail = 20 * unit
-        neck = tip - 24 * unit
-        aside = 49 if upright else 17
-        half = [(tail, 4), (neck, 4), (neck, 14)]
-        outline = [*half, (tip, 0), *((along, -out) for along, out in reversed(half))]
-        points = (
-            start - 0.11j * self.cell + complex(along, (out + aside) * unit) * turn
-            for along, out in outline
-        )
-        corners = [(point.real, point.imag) for point in points]
-        fill, edge = sprites.SIDES[token.side % len(sprites.SIDES)]
-        self.pen.polygon(corners, fill)
-        self.pen.line([*corners, corners[0]], edge, 3 if self.cell > 80 else 1)
+    def arrows(self) -> None:
+        """The heads go on last, so that no shaft hides one."""
+        aimed = [
+            (arrows.between(self.body(t.square), self.body(t.aims_at), self.cell), t.side)
+            for t in self.scene.tokens
+            if t.aims_at
+        ]
+        width = self.cell // 14
+        rim = max(1, self.cell // 45)
+        for arrow, side in aimed:
+            fill, edge = sprites.SIDES[side % len(sprites.SIDES)]
+            self.pen.line(_pixels(arrow.shaft), edge, width + 2 * rim, "curve")
+            self.pen.line(_pixels(arrow.shaft), fill, width, "curve")
+        for arrow, side in aimed:
+            fill, edge = sprites.SIDES[side % len(sprites.SIDES)]
+            head = _pixels(arrow.head)
+            self.pen.polygon(head, fill)
+            self.pen.line([*head, head[0]], edge, rim)
 
     def label(self, token: Token) -> None:
         centre = self.centre(token.square)
@@ -141,21 +151,39 @@ class _Painter:
             at = centre + complex(0.35, -0.34 + 0.24 * number) * self.cell
             self.stamp(sprites.wound(self.cell * 34 // 100), at)
 
+    def legend_entries(self) -> list[tuple[Image.Image, str]]:
+        """The sides, the terrain, and in full any name that its square had to cut."""
+        scene = self.scene
+        sides = sorted({token.side for token in scene.tokens})
+        entries = [(sprites.token(None, side, self.type), scene.sides[side]) for side in sides]
+        for kind in sorted(set(self.obstacles.values())):
+            entries.append(
+                (self.on_square(sprites.obstacle(kind, self.type)), OBSTACLE_NAMES[kind])
+            )
+        if any(map(self.window.holds, scene.raised)):
+            entries.append((Image.new("RGBA", (self.type, self.type), RAISED[1]), "casa elevada"))
+        if scene.mover and scene.reachable:
+            entries.append(
+                (self.on_square(sprites.shade(self.type)), f"aonde {scene.mover.name} chega")
+            )
+        return entries + [
+            (sprites.token(None, token.side, self.type), f"{token.square}  {token.name}")
+            for token in self.cut
+        ]
+
+    def on_square(self, sprite: Image.Image) -> Image.Image:
+        return Image.alpha_composite(Image.new("RGBA", sprite.size, SQUARES[1]), sprite)
+
     def key(self) -> None:
-        """The sides, raised ground, and in full any name that its square had to cut."""
-        y = self.bottom + self.margin + self.line / 2
+        first = complex(self.line * 0.8, self.bottom + self.margin + self.line / 2)
         column = (self.width - self.type) // 2
-        sides = [(side, self.scene.sides[side]) for side in self.sides]
-        names = [(token.side, f"{token.square}  {token.name}") for token in self.cut]
-        for group in sides, names:
-            for number, (side, text) in enumerate(group):
-                at = complex(self.line * 0.8 + number % 2 * column, y + number // 2 * self.line)
-                self.stamp(sprites.token(None, side, self.type), at)
-                self.caption(text, at, column)
-            y += (len(group) + 1) // 2 * self.line
-        if self.scene.raised:
-            self.tile(complex(self.line * 0.8, y), self.type, 1, raised=True)
-            self.caption("casa elevada", complex(self.line * 0.8, y), column)
+        if self.note:
+            self.caption(self.note, first - self.type * 1.3, self.width)
+            first += self.line * 1j
+        for number, (sprite, text) in enumerate(self.legend):
+            at = first + complex(number % 2 * column, number // 2 * self.line)
+            self.stamp(sprite, at)
+            self.caption(text, at, column)
 
     def caption(self, text: str, beside: complex, width: int) -> None:
         text = lettering.fitted(text, self.type, width - 2 * self.type)

@@ -6,7 +6,8 @@ CRONICAS = """\
 Um post, com **Minha vez** ou `/post`, é a sua ordem para a rodada inteira. Ele fica em segredo \
 até a sua vez, da menor Agilidade para a maior.
 
-**Alvo:** `[ataque Orc]`, `[ataque Orc com Lança]`, ou só `[esquiva]` ou `[escudo]`.
+**Alvo:** `[ataque Orc]`, `[ataque Orc com Lança]`, ou só `[esquiva]` ou `[escudo]`. \
+Sem arma, `[ataque Orc com Punho]`; para desistir, `[render-se]`.
 **Teste:** `[elã]` dá +3 dados; `[virtude Fúria]`, `[virtude Motivar Aliado em Bia]`.
 **Se vencer:** `[se vencer ferir]`, `[se vencer fugir]`, `[se vencer mover d4]`.
 **Movimento:** `[mover d4]`, `[aproximar]`, `[ficar]`, `[sem interceptar]`.

@@ -48,7 +48,14 @@ def threats(drafting: CronicasDrafting) -> list[str]:
         named = (f"{bold(_short(c))} (a {c.at.distance(piece.at)} m)" for c in near)
         lines.append(f"👀 Por perto, ainda sem Alvo: {listing(named, most=3)}.")
     if fight.phase == "alvos" and not targets.has_target(fight, piece):
-        lines.append("Nenhum oponente está ao Alcance: nesta rodada, resta se mover.")
+        fist = targets.legal_targets(fight, piece, len(piece.sheet.arsenal) - 1)
+        rest = "só o Punho alcança" if fist else "resta se mover"
+        lines.append(f"Nenhum oponente está ao Alcance das armas: nesta rodada, {rest}.")
+    elif piece.intercepted and not piece.turn.declared:
+        met = bold(_short(fight[piece.intercepted]))
+        lines.append(
+            f"✋ {bold(_short(piece))} interceptou {met}: é o Alvo, se não escolher outro."
+        )
     if piece.turn.order and not piece.turn.declared:
         lines.append("🤫 Já há uma ordem guardada para esta rodada. Outra a substitui.")
     return lines
@@ -83,21 +90,28 @@ def _for_the_group(drafting: CronicasDrafting, post: Post) -> Iterator[Pick]:
         yield Pick("Todos os meus só se defendem", Move("defesa", {"como": "todos"}))
 
 
+def _attacks(drafting: CronicasDrafting, fight: CronicasFight, piece: Piece) -> Iterator[Pick]:
+    """Whom it intercepted comes first, and its fist last."""
+    own = len(piece.sheet.weapons)
+    ways = [
+        (foe, place)
+        for place in range(len(piece.sheet.arsenal))
+        for foe in targets.legal_targets(fight, piece, place)
+    ]
+    ways.sort(key=lambda w: (w[1] == own, w[0].id != piece.intercepted, piece.at.spread(w[0].at)))
+    known = drafting.sight.with_sheets if drafting.sight.hidden else fight
+    for foe, place in ways:
+        using = f" com {shorten(piece.sheet.arsenal[place].name, 30)}" if place or own > 1 else ""
+        move = drafting.move("ataque", alvo=f"#{foe.id}", arma=f"#{place}" if using else "")
+        yield Pick(
+            f"{_short(foe)}{using}", move, partial(hints.attacking, known, piece, foe, place)
+        )
+
+
 def _targets(drafting: CronicasDrafting, post: Post, piece: Piece) -> Iterator[Pick]:
     fight = post.fight
-    weapons = piece.sheet.weapons
-    if not piece.turn.declared:
-        for foe in sorted(targets.legal_targets(fight, piece), key=lambda c: piece.at.spread(c.at)):
-            for place, weapon in enumerate(weapons):
-                if targets.weapon_for(piece, foe, place) is not None:
-                    using = f" com {shorten(weapon.name, 30)}" if weapons[1:] else ""
-                    move = drafting.move(
-                        "ataque", alvo=f"#{foe.id}", arma=f"#{place}" if using else ""
-                    )
-                    hint = partial(
-                        hints.attacking, fight, foe.id in drafting.sight.hidden, piece, foe, place
-                    )
-                    yield Pick(f"{_short(foe)}{using}", move, hint)
+    if post.may_aim(piece):
+        yield from _attacks(drafting, fight, piece)
     if piece.turn.target is None and not post.has_rolled(piece):
         yield Pick(
             "Só Esquiva",
@@ -110,6 +124,8 @@ def _targets(drafting: CronicasDrafting, post: Post, piece: Piece) -> Iterator[P
                 drafting.move("escudo"),
                 partial(hints.defending, fight, piece, RoundOrder(guard="escudo")),
             )
+    if not targets.why_not_surrender(fight, piece):
+        yield Pick("Render-se", drafting.move("render"), lambda: "sai do combate")
 
 
 def _spending(drafting: CronicasDrafting, post: Post, piece: Piece) -> Iterator[Pick]:
@@ -122,7 +138,7 @@ def _spending(drafting: CronicasDrafting, post: Post, piece: Piece) -> Iterator[
         )
     allies = [c for c in fight.standing if c.side == piece.side and c is not piece]
     for name in dict.fromkeys(virtue.name for virtue in piece.sheet.virtues):
-        rule = virtues.RULES[name]
+        rule = virtues.rule_of(name)
         hint = partial(str, rule.when + ("; uma vez por dia" if rule.daily else ""))
         if rule.use == "lent" and name != virtues.GRITO and piece.can_spend(name):
             for ally in allies:

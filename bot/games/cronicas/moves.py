@@ -37,12 +37,12 @@ def _virtues(*uses: str) -> Callable[[CronicasFight, Inquiry], list[str]]:
         virtue.name
         for piece in known_to(fight, inquiry)
         for virtue in piece.sheet.virtues
-        if virtues.RULES[virtue.name].use in uses and piece.can_spend(virtue.name)
+        if virtues.rule_of(virtue.name).use in uses and piece.can_spend(virtue.name)
     ]
 
 
 def _weapons(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
-    return [weapon.name for piece in known_to(fight, inquiry) for weapon in piece.sheet.weapons]
+    return [weapon.name for piece in known_to(fight, inquiry) for weapon in piece.sheet.arsenal]
 
 
 def _squares(fight: CronicasFight, inquiry: Inquiry) -> list[str]:
@@ -138,6 +138,16 @@ def _declare_guard(guard: state.Guard, help: str) -> None:
 
 _declare_guard("esquiva", shared_moves.DODGE)
 _declare_guard("escudo", "Crônicas: só se defende nesta rodada, com o escudo")
+
+
+@commands.move("render-se", "Crônicas: rende-se, e sai do combate", in_round=True)
+def surrender(play: CronicasPlay, como: As = None, descricao: Description = "") -> None:
+    fight = play.fight
+    order = RoundOrder(surrenders=True, prose=descricao.strip())
+    pieces = _acting(play, como, fight.phase, lambda p: targets.why_not_surrender(fight, p))
+    for piece in (piece for piece in fight.in_order if piece in pieces):
+        targets.declare(play, piece, order)
+        order = replace(order, prose="")
 
 
 def _undecided(play: CronicasPlay, como: str | None, phase: Phase) -> list[Piece]:
@@ -259,7 +269,7 @@ def set_posture(
 ) -> None:
     for piece in lookup.acting(play.fight, play.actor, como):
         if interceptar is not None:
-            piece.posture = replace(piece.posture, intercepts=interceptar)
+            piece.posture = replace(piece.posture, intercepts=interceptar, insists=interceptar)
         if tatica:
             piece.posture = replace(piece.posture, tactic=tatica)
         if ela:

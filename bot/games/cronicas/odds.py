@@ -9,7 +9,7 @@ from rules.secrecy import Sight
 
 async def cronicas_odds(sight: Sight[CronicasFight], target: str | None, como: str | None) -> str:
     """Without a target: the Alvo already declared, else the nearest."""
-    fight = sight.fight
+    fight = sight.with_sheets
     piece = lookup.actor(fight, sight.viewer, como)
     if any(each.square is None for each in fight.standing):
         raise Refusal("Ainda há peças fora do tabuleiro. As chances dependem das posições.")
@@ -26,4 +26,4 @@ async def cronicas_odds(sight: Sight[CronicasFight], target: str | None, como: s
     piece = fight[piece.id]
     if piece.turn.target is None and not fight.attackers(piece):
         raise Refusal(f"{piece.name} não tem Alvo nem é Alvo de ninguém por enquanto.")
-    return views.exchange(fight, piece, sight.hidden)
+    return views.exchange(fight, piece)

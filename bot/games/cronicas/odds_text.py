@@ -1,38 +1,21 @@
-from dataclasses import replace
-from fractions import Fraction
-
 from bot.games.cronicas.story import modifiers, pool
 from bot.views.markup import bold, percent
-from bot.views.odds import rounded
-from rules.cronicas.odds import exchange_odds, own_roll, successes
+from rules.cronicas.odds import exchange_odds, own_roll
 from rules.cronicas.state import CronicasFight, Piece
 from rules.names import listing
 
 
-def exchange(fight: CronicasFight, piece: Piece, hidden: frozenset[int]) -> str:
+def exchange(fight: CronicasFight, piece: Piece) -> str:
     attackers = fight.attackers(piece)
     target = piece.turn.target
     doing = f"mira {bold(fight[target].name)}" if target else "só se defende"
     lines = [f"🎯 {bold(piece.name)} {doing}."]
     if attackers:
         lines.append(f"Conto com o ataque de {listing(bold(each.name) for each in attackers)}.")
-    rivals = attackers + ([fight[target]] if target else [])
-    unknown = any(each.id in hidden and not each.turn.rolled for each in rivals)
-    # Modifiers against a hidden sheet are known only once Rolamentos has listed them.
-    unlisted = target in hidden and not (piece.turn.rolled or piece.turn.briefing)
-    if unknown or unlisted:
-        lines.append("Há uma ficha oculta que ainda não rolou, então só mostro o seu lado.")
-    if unlisted:
-        dice = replace(own_roll(fight, piece, ela=False), modifiers=())
-        return "\n".join([*lines, f"Antes dos modificadores: {pool(dice)}."])
     for ela in (False, True) if piece.ela and not piece.turn.rolled else (False,):
         roll = own_roll(fight, piece, ela=ela)
         title = "Já rolou" if piece.turn.rolled else "Com Elã" if ela else "Sem Elã"
         lines.append(f"\n**{title}**: {pool(roll)}{'' if ela else modifiers(roll)}")
-        if unknown:
-            chances = successes(roll, fight.house.success).items()
-            lines.append(f"Média de {rounded(Fraction(sum(s * p for s, p in chances)))} Sucessos.")
-            continue
         found = exchange_odds(fight, piece, ela=ela)
         if found.wounds is not None and found.wins is not None:
             lines.append(

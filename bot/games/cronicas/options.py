@@ -11,7 +11,7 @@ def virtue_named(piece: Piece, typed: str | None) -> str | None:
 
 
 def weapon_named(piece: Piece, typed: str | None) -> int | None:
-    weapons = piece.sheet.weapons
+    weapons = piece.sheet.arsenal
     return (
         weapons.index(lookup.numbered(typed, weapons, f"em {piece.name} uma arma"))
         if typed

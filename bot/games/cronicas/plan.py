@@ -59,7 +59,8 @@ class CronicasPlan(Plan[CronicasFight]):
     def _target(self, piece: Piece, move: Move) -> Piece:
         if typed := text_of(move, "alvo"):
             return lookup.combatant(self.fight, typed)
-        foes = targets.legal_targets(self.fight, piece) or self.fight.opponents(piece)
+        weapon = weapon_named(piece, text_of(move, "arma"))
+        foes = targets.legal_targets(self.fight, piece, weapon) or self.fight.opponents(piece)
         if len(foes) != 1:
             raise Refusal(f"Diga quem é o Alvo: {listing((foe.name for foe in foes), 'ou')}.")
         return foes[0]
@@ -73,7 +74,7 @@ class CronicasPlan(Plan[CronicasFight]):
                 target = self._target(piece, move)
                 weapon = weapon_named(piece, text_of(move, "arma"))
                 post.aim(piece, target, weapon)
-                using = "" if weapon is None else f" com {piece.sheet.weapons[weapon].name}"
+                using = "" if weapon is None else f" com {piece.sheet.arsenal[weapon].name}"
                 return f"Atacar {target.name}{using}"
             case "esquiva" | "escudo" as guard:
                 post.defend(piece, guard)
@@ -111,4 +112,7 @@ class CronicasPlan(Plan[CronicasFight]):
             case "sem_interceptar":
                 post.let_pass(piece)
                 return "Não interceptar ninguém"
-        raise Refusal("Ainda não sei registrar uma rendição. Peça a quem narra: /combate remover.")
+            case "render":
+                post.surrender(piece)
+                return "Render-se"
+        raise Refusal("Não reconheço essa ação. Toque de novo em Minha vez.")

@@ -8,7 +8,7 @@ from rules.cronicas.state import CronicasFight, Piece
 
 
 def _gear(combatant: Piece) -> Iterable[str]:
-    return [each.name for each in combatant.sheet.weapons] + [
+    return [each.name for each in combatant.sheet.arsenal] + [
         each.name for each in combatant.sheet.virtues
     ]
 

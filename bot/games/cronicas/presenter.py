@@ -25,6 +25,8 @@ TASKS = {
     "move": "👣 Mover ou ficar",
 }
 SCENE_CHANGES = (events.Placed, events.TerrainChanged, Decided)
+SCENE_SETTING = (events.Placed, events.TerrainChanged, events.ModifierSet)
+NEW_MOVER = (events.PhaseBegan, events.Moved)
 
 
 class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
@@ -41,6 +43,7 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
         events.Placed,
         events.TerrainChanged,
         events.ModifierSet,
+        events.VirtueSpared,
     )
     health_title = "Ferimentos que ainda aguenta, em fração do total"
 
@@ -67,7 +70,8 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
     def change(self, change: Change, combatant: Piece) -> str:
         name = bold(combatant.name)
         if change.out and combatant.fate:
-            return f"☠️ {name} {words.FELL[combatant.fate]}."
+            fell = "se rendeu" if combatant.yielded else words.FELL[combatant.fate]
+            return f"{words.fate_icon(combatant.fate)} {name} {fell}."
         if change.out:
             return f"🏃 {name} fugiu."
         return f"🩸 {name} está {'com ' if change.level else ''}{words.wounds(change.level)}."
@@ -81,10 +85,15 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
         return None
 
     def vitals(self, combatant: Piece, sight: Sight[CronicasFight]) -> str:
-        if combatant.down:
-            return f"☠️ {words.FATES[combatant.fate]}" if combatant.fate else "🏃 fugiu"
+        if fate := combatant.fate:
+            names = words.FATES if combatant.fate_is_open else words.SETTLED
+            return f"{words.fate_icon(fate)} {names[fate]}"
+        if combatant.fled:
+            return "🏃 fugiu"
         parts = [str(combatant.square)] if combatant.square else []
         parts.append(words.wounds(len(combatant.wounds)))
+        if combatant.maimed:
+            parts.append("Mutilado")
         if combatant.id not in sight.hidden:
             parts.append(f"Elã {combatant.ela}")
         return ", ".join(parts)
@@ -97,6 +106,8 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
             None: "decide o Elã a cada teste",
         }
         intercepts = "intercepta" if posture.intercepts else "não intercepta"
+        if posture.insists:
+            intercepts = "intercepta e ataca quem interceptou"
         return f"{intercepts}, e {ela[posture.spends_ela]}{tactic_words(posture.tactic)}"
 
     def situation(self, fight: CronicasFight, name: Callable[[int], str]) -> list[str]:
@@ -120,13 +131,20 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
         return controls.controls(offer)
 
     def public_controls(self, offer: Offer[CronicasFight], events: Sequence[Event]) -> list[Row]:
-        return controls.public_controls(offer)
+        return controls.public_controls(offer, events)
 
-    def shows_picture(self, events: Sequence[Event]) -> bool:
-        return any(isinstance(event, SCENE_CHANGES) for event in events)
+    def shows_picture(self, events: Sequence[Event], fight: CronicasFight) -> bool:
+        asks_to_move = fight.phase == "conclusao" and not fight.held
+        return any(
+            isinstance(event, SCENE_CHANGES) or (asks_to_move and isinstance(event, NEW_MOVER))
+            for event in events
+        )
 
-    def picture(self, fight: CronicasFight) -> Board | None:
-        scene = Scene.of(fight)
+    def sets_scene(self, events: Sequence[Event]) -> bool:
+        return all(isinstance(event, SCENE_SETTING) for event in events)
+
+    def picture(self, fight: CronicasFight, actor: int | None = None) -> Board | None:
+        scene = Scene.of(fight, actor)
         return Board(scene) if scene.tokens or scene.obstacles or scene.raised else None
 
     def export(self, combatant: Piece, sight: Sight[CronicasFight]) -> dict[str, object]:

@@ -16,13 +16,14 @@ from bot.sheets.form import distinct
 from bot.storage.sheets import StoredSheet
 from bot.views.card import Card
 from rules.cronicas.geometry import read_size
-from rules.cronicas.sheet import PLACES, CronicasSheet
+from rules.cronicas.sheet import PLACES, CronicasSheet, Mark
 from rules.cronicas.system import CRONICAS
 from rules.move import Value
 from rules.names import fold
 from rules.refusal import Refusal
 
 PLACE_CHOICES = {fold(place): place for place in PLACES}
+MARK_CHOICES = {"morto": "Morto", "mutilado": "Mutilado"}
 commands = Commands()
 declare_creation(commands, CRONICAS, FORM)
 
@@ -71,20 +72,28 @@ async def set_weapon(
     return await change_sheet(context, ficha, CRONICAS.key, change)
 
 
-@commands.command("ficha curar", "Crônicas: cura Ferimentos de uma ficha sua")
+@commands.command("ficha curar", "Crônicas: cura Ferimentos de uma ficha sua, ou tira uma marca")
 async def heal(
     context: Context,
     nome: SheetName = None,
-    ferimentos: Annotated[int, Option("Quantos (padrão: 1)", bounds=(1, 100))] = 1,
+    ferimentos: Annotated[int | None, Option("Quantos (padrão: 1)", bounds=(1, 100))] = None,
     local: Annotated[str | None, Option("Onde (padrão: o mais recente)", PLACE_CHOICES)] = None,
+    marca: Annotated[Mark | None, Option("A marca que sai da ficha", MARK_CHOICES)] = None,
 ) -> Card:
     def change(stored: StoredSheet) -> CronicasSheet:
         sheet: CronicasSheet = stored.sheet
+        if marca:
+            if marca not in sheet.marks:
+                raise Refusal(f"{stored.name} não tem a marca {marca.title()}.")
+            sheet = replace(sheet, marks=tuple(each for each in sheet.marks if each != marca))
+            if not (ferimentos or local):
+                return sheet
         fitting = [n for n, at in enumerate(sheet.wounds) if local in (None, fold(PLACES[at - 1]))]
         if not fitting:
             where = " nesse local" if local else ""
-            raise Refusal(f"{stored.name} não tem Ferimento{where}.")
-        kept = (at for n, at in enumerate(sheet.wounds) if n not in fitting[-ferimentos:])
+            marks = " Para tirar uma marca, use a opção “marca”." if sheet.marks else ""
+            raise Refusal(f"{stored.name} não tem Ferimento{where}.{marks}")
+        kept = (at for n, at in enumerate(sheet.wounds) if n not in fitting[-(ferimentos or 1) :])
         return replace(sheet, wounds=tuple(kept))
 
     return await change_sheet(context, nome, CRONICAS.key, change)

@@ -4,6 +4,7 @@ from bot.games.cronicas import words
 from bot.inputs.field import Field
 from bot.sheets.form import SheetForm, Values, checked, distinct, flag, pick, split, table, whole
 from bot.views.markup import bold, count, escape
+from rules.cronicas import conditions, sheet_doubts
 from rules.cronicas.sheet import (
     BOOK_RANGES,
     MAX_DICE,
@@ -11,9 +12,10 @@ from rules.cronicas.sheet import (
     SIZES,
     TRAITS,
     CronicasSheet,
+    Mark,
     Weapon,
 )
-from rules.cronicas.virtues import MAX_PARAMETER, TABLE, lacks_group, read_virtues
+from rules.cronicas.virtues import MAX_PARAMETER, TABLE, read_virtues, rule_of
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
 
@@ -39,6 +41,8 @@ FIELDS = {
     "peca": "piece",
     "ela_gasto": "ela_spent",
 }
+MARKS: dict[str, Mark] = {"Morto": "morto", "Mutilado": "mutilado"}
+MOST_DOUBTS = 5
 NOTHING = ("nenhum", "nenhuma", "-")
 
 
@@ -60,6 +64,10 @@ def _groups(typed: str) -> tuple[str, ...]:
     if len(groups) > MAX_GROUPS:
         raise Refusal(f"Uma ficha tem no máximo {MAX_GROUPS} grupos.")
     return groups
+
+
+def _marks(typed: str) -> tuple[Mark, ...]:
+    return tuple(MARKS[mark] for mark in pick(_listed(typed), MARKS))
 
 
 WEAPON_OPTIONS = table(
@@ -103,6 +111,7 @@ class CronicasForm(SheetForm[CronicasSheet]):
         ferimentos=checked("Locais feridos", lambda typed: pick(_no_count(typed), PLACES)),
         ela_gasto=whole("Elã gasto desde o descanso", 0, 1_000_000),
         virtudes_usadas=checked("Virtudes diárias já usadas", lambda t: pick(_listed(t), DAILY)),
+        marcas=checked("Morto ou Mutilado", _marks),
     )
     parts = "armas"
     part_options = WEAPON_OPTIONS
@@ -116,6 +125,7 @@ class CronicasForm(SheetForm[CronicasSheet]):
             "grupos": ", ".join(sheet.groups),
             "ferimentos": ", ".join(PLACES[place - 1] for place in sheet.wounds),
             "virtudes_usadas": ", ".join(sheet.virtues_spent),
+            "marcas": ", ".join(mark.title() for mark in sheet.marks),
             self.parts: others,
         }
 
@@ -128,6 +138,7 @@ class CronicasForm(SheetForm[CronicasSheet]):
             groups=_groups(values.get("grupos", "")),
             wounds=tuple(PLACES.index(place) + 1 for place in wounds),
             virtues_spent=pick(_listed(values.get("virtudes_usadas", "")), DAILY),
+            marks=_marks(values.get("marcas", "")),
             **{field: values[name] for name, field in FIELDS.items() if name in values},
         )
 
@@ -144,16 +155,27 @@ class CronicasForm(SheetForm[CronicasSheet]):
             f"🩸 {wounds}: {places}" if places else f"🩸 {wounds}",
             *map(_show_weapon, sheet.weapons),
         ]
+        for mark in dict.fromkeys(sheet.marks):
+            lines.append(f"{words.fate_icon(mark)} **{mark.title()}**, até `/ficha curar`")
+        notes = []
         for virtue in sheet.virtues:
-            line = f"⭐ {escape(str(virtue))}"
-            if virtue.name in sheet.virtues_spent:
-                line += " (já usada hoje)"
-            if lacks_group(virtue):
-                line += " (falta o grupo entre parênteses, ou nunca vale)"
-            lines.append(line)
+            name = escape(str(virtue))
+            if conditions.key_of(virtue.name):
+                lines.append(f"🔧 {name}: vale em todo combate")
+            elif rule_of(virtue.name).use == "note":
+                notes.append(name)
+            else:
+                used = " (já usada hoje)" if virtue.name in sheet.virtues_spent else ""
+                lines.append(f"⭐ {name}{used}")
+        if notes:
+            lines.append(f"📝 Sem efeito no combate: {', '.join(notes)}")
         if sheet.groups:
             lines.append(f"Grupos: {escape(listing(sheet.groups))}")
+        lines += (f"⚠️ {escape(doubt)}" for doubt in self.doubts(sheet)[:MOST_DOUBTS])
         return "\n".join(lines)
+
+    def doubts(self, sheet: CronicasSheet) -> list[str]:
+        return sheet_doubts.doubts(sheet)
 
 
 def _no_count(typed: str) -> str:

@@ -1,10 +1,11 @@
-"""Pieces, draughts and wounds, drawn large on a 100-unit square and scaled down once."""
+"""Pieces, obstacles and wounds, drawn large on a 100-unit square and scaled down once."""
 
 from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
 from rules.cronicas.sheet import ChessPiece
+from rules.cronicas.state import Obstacle
 
 SCALE = 4
 INK, PAPER, BLOOD = "#17130f", "#ffffff", "#c4161c"
@@ -81,15 +82,31 @@ def _silhouette(piece: ChessPiece) -> Image.Image:
     return image
 
 
-@lru_cache(maxsize=16)
-def draught(size: int) -> Image.Image:
+@lru_cache(maxsize=32)
+def obstacle(kind: Obstacle, size: int) -> Image.Image:
     image, pen = _canvas()
-    pen.ellipse(_scaled(12, 20, 88, 90), "#241d17")
-    pen.ellipse(_scaled(12, 12, 88, 82), "#5b4a3c", INK, 2 * SCALE)
-    for inset in (11, 22):
-        ring = _scaled(12 + inset, 12 + inset, 88 - inset, 82 - inset)
-        pen.ellipse(ring, None, "#9a8570", 3 * SCALE)
+    {"parede": _wall, "arvore": _tree, "buraco": _pit}[kind](pen)
     return _shrunk(image, size)
+
+
+def _wall(pen: ImageDraw.ImageDraw) -> None:
+    """It fills its square, so that walls side by side read as one."""
+    pen.rectangle(_scaled(0, 0, 100, 100), "#2f2b28")
+    for row in range(4):
+        for left in range(-25 * (row % 2), 100, 50):
+            pen.rectangle(_scaled(left + 2, row * 25 + 2, left + 48, row * 25 + 23), "#7d7770")
+
+
+def _tree(pen: ImageDraw.ImageDraw) -> None:
+    pen.rectangle(_scaled(43, 58, 57, 92), "#5b3d24", INK, 2 * SCALE)
+    for colour, grow in (INK, 2), ("#2f7a35", 0):
+        for x, y, radius in (50, 29, 21), (31, 50, 19), (69, 50, 19), (50, 50, 19):
+            pen.circle(_scaled(x, y), (radius + grow) * SCALE, colour)
+
+
+def _pit(pen: ImageDraw.ImageDraw) -> None:
+    pen.ellipse(_scaled(6, 20, 94, 84), "#6e5238", INK, 2 * SCALE)
+    pen.ellipse(_scaled(13, 34, 87, 82), "#0b0908")
 
 
 @lru_cache(maxsize=16)
@@ -98,4 +115,13 @@ def wound(size: int) -> Image.Image:
     for colour, grow in (PAPER, 10), (BLOOD, 0):
         pen.polygon(_scaled(50, 14 - 1.4 * grow, 73 + grow, 54, 27 - grow, 54), colour)
         pen.circle(_scaled(50, 64), (25 + grow) * SCALE, colour)
+    return _shrunk(image, size)
+
+
+@lru_cache(maxsize=16)
+def shade(size: int) -> Image.Image:
+    """For a square within a walk. The dot is for those who cannot tell the tint."""
+    image, pen = _canvas()
+    pen.rectangle(_scaled(3, 3, 97, 97), "#1e88e550")
+    pen.circle(_scaled(50, 50), 8 * SCALE, "#14569e")
     return _shrunk(image, size)

@@ -1,4 +1,4 @@
-from bot.games.cronicas.words import FALLS, FATES, successes, wounds
+from bot.games.cronicas.words import FALLS, FATES, OBSTACLES, SETTLED, fate_icon, successes, wounds
 from bot.views.markup import bold, count, escape, number, signed
 from rules.cronicas import events as e
 from rules.cronicas.results import lands
@@ -34,10 +34,15 @@ def _setting(event: Event, fight: CronicasFight) -> str | None:
             return ""
         case e.Placed(piece, square):
             return f"📍 {_name(fight, piece)} fica em **{square}**."
-        case e.TerrainChanged(terrain, squares, removed):
-            return f"{TERRAIN[terrain, removed]} {listing(map(str, squares), most=30)}."
-        case e.ModifierSet(piece, name, on):
-            return f"🔧 Para {_name(fight, piece)}, **{name}** {FORCED[on]}."
+        case e.TerrainChanged(terrain, squares, removed, kind):
+            what = f"{OBSTACLES[kind]} em" if kind else TERRAIN[terrain, removed]
+            return f"{what} {listing(map(str, squares), most=30)}."
+        case e.ModifierSet(piece, name, on, after_roll):
+            when = ", a partir do próximo teste: o desta rodada já foi rolado" if after_roll else ""
+            return f"🔧 Para {_name(fight, piece)}, **{name}** {FORCED[on]}{when}."
+        case e.VirtueSpared(piece, virtue):
+            named = "Uma virtude" if virtue == VIRTUE else bold(virtue)
+            return f"⭐ {named} de {_name(fight, piece)} não somou nada, e segue disponível."
         case e.VirtueLent(piece, virtue, allies):
             names = listing(_name(fight, ally) for ally in allies)
             named = "uma virtude" if virtue == VIRTUE else bold(virtue)
@@ -97,7 +102,9 @@ def _outcomes(event: Event, fight: CronicasFight) -> str | None:
             if cause:
                 where += f"; {escape(cause)}"
             again = (
-                " É o segundo no mesmo lugar: quem narra decide se fica Mutilado." if same else ""
+                " É o segundo no mesmo lugar: quem narra decide se fica Mutilado, com `/destino`."
+                if same
+                else ""
             )
             return f"🩸 {_name(fight, piece)} leva o {total}º Ferimento ({where}).{again}"
         case e.Healed(piece, total, cause):
@@ -105,7 +112,12 @@ def _outcomes(event: Event, fight: CronicasFight) -> str | None:
             return f"🩹 {_name(fight, piece)} se recupera{why}. Agora: {wounds(total)}."
         case e.Fell(piece, lethal, die, fate):
             blow = "arma letal" if lethal else "golpe não letal"
-            return f"☠️ {_name(fight, piece)} {FALLS[fate]} ({blow}; 🎲 {die} dá {FATES[fate]})."
+            falls = f"{fate_icon(fate)} {_name(fight, piece)} {FALLS[fate]}"
+            return f"{falls} ({blow}; 🎲 {die} dá {FATES[fate]})."
+        case e.Surrendered(piece):
+            return f"🏳️ {_name(fight, piece)} se rende."
+        case e.FateSet(piece, fate):
+            return f"{fate_icon(fate)} Quem narra decide: {_name(fight, piece)}, {SETTLED[fate]}."
         case e.Fled(piece):
             return f"🏃 {_name(fight, piece)} foge do combate."
         case e.Moved(piece, origin, square, _) if origin == square:

@@ -1,4 +1,5 @@
 from bot.views.markup import count
+from rules.cronicas.state import Fate
 
 PHASES = {
     "posicionamento": "Posicionamento",
@@ -14,6 +15,8 @@ FATES = {
     "rendido": "Rendido ou Inconsciente",
     "inconsciente": "Inconsciente",
 }
+SETTLED = FATES | {"rendido": "Rendido"}
+OBSTACLES = {"parede": "🧱 Parede", "arvore": "🌳 Árvore", "buraco": "🕳️ Buraco"}
 FALLS = {
     "morto": "cai e morre",
     "mutilado": "cai e sofre uma mutilação",
@@ -34,6 +37,10 @@ PIECES = {
     "torre": "torre",
     "peao": "peão",
 }
+
+
+def fate_icon(fate: Fate) -> str:
+    return {"morto": "☠️", "mutilado": "🩼", "rendido": "🏳️", "inconsciente": "😵"}[fate]
 
 
 def wounds(amount: int) -> str:

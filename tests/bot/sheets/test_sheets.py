@@ -103,7 +103,7 @@ def zip_bomb():
         (b"nome;pv;PV\nA;1;2", ["duas vezes"]),
         (b'nome;pv\n"A;1\nB;2', ["aspas"]),
         (b"nome;ataque\nA;1", ["coluna sistema"]),
-        (b"nome;virtudes\nA;Furia Religiosaa", ["coluna virtudes", "Fúria Religiosa?"]),
+        (b"nome;virtudes\nA;Furia ((orcs", ["coluna virtudes", "parênteses"]),
         (b"nome;pv;poderes\nA;1;Raio", ["coluna poderes"]),
         (b'[{"nome": "A", "pv": [1, {}]}]', ["Ficha 1, coluna pv"]),
         (b'[{"nome": "A",}]', ["malformado"]),

@@ -262,7 +262,9 @@ def test_coming_within_a_free_opponents_reach_stops_the_move_and_names_its_alvo(
     fight = apart()
     fight.on("Ana", movement.order_move, square("a4"))
     fight.on("Bia", movement.order_move, square("a6"))
-    assert (fight.at("Ana"), fight["Bia"].turn.target) == ("a3", fight["Ana"].id)
+    assert fight.at("Ana") == "a3"
+    fight.do(rounds.hurry)
+    assert fight["Bia"].last_target == fight["Ana"].id
 
 
 def test_a_shortest_path_that_meets_nobody_is_preferred():

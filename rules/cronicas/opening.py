@@ -1,0 +1,119 @@
+"""Where a piece starts, when the narrator has given it no square."""
+
+from rules.cronicas.geometry import Square, between
+from rules.cronicas.situation import SURPRISED
+from rules.cronicas.state import CronicasFight, Piece
+
+Score = tuple[int, ...]  # the lowest wins
+
+
+def opening_distance(piece: Piece, opponent: Piece) -> int:
+    alert = [c for c in (piece, opponent) if not c.forced.get(SURPRISED)] or [piece, opponent]
+    ideals = [c.weapon.ideal for c in alert if c.weapon.manejo]
+    return max(ideals or [c.weapon.ideal for c in (piece, opponent) if c.weapon.manejo] or [1])
+
+
+def _melee_range(piece: Piece, opponent: Piece) -> int:
+    return max((c.weapon.ideal + 1 for c in (piece, opponent) if c.weapon.manejo), default=0)
+
+
+class Opening:
+    """The first side lines up below the middle of the board, and the others above it."""
+
+    def __init__(
+        self, fight: CronicasFight, piece: Piece, placed: list[Piece], waiting: list[Piece]
+    ) -> None:
+        self.fight = fight
+        self.piece = piece
+        self.cover = fight.occupied.difference(fight.pits)
+        self.foes = [c for c in placed if c.side != piece.side]
+        self.allies = [c for c in placed if c.side == piece.side]
+        self.foes_to_come = any(c.side != piece.side and c.weapon.manejo for c in waiting)
+        self.backwards = -1 if piece.side == fight.combatants[0].side else 1
+        # By the square of each opponent.
+        self.wanted = {foe.at: opening_distance(piece, foe) for foe in self.foes}
+        self.range = {foe.at: _melee_range(piece, foe) for foe in self.foes}
+        self.crowd = {foe.at: len(self._within_range(foe)) for foe in self.foes}
+
+    def _within_range(self, foe: Piece) -> list[Piece]:
+        return [c for c in self.allies if c.at.distance(foe.at) <= _melee_range(c, foe)]
+
+    def _facing(self, foe: Piece) -> list[Piece]:
+        return [c for c in self.allies if c.at.distance(foe.at) <= opening_distance(c, foe)]
+
+    def best(self, free: list[Square]) -> Square:
+        if not self.foes:
+            size = self.fight.size
+            rank = (size.ranks - 1) // 2 + self.backwards * (1 if self.piece.weapon.manejo else 2)
+            return min(free, key=Square((size.files - 1) // 2, rank).spread)
+        free = self._no_nearer_than_allowed(free)
+        if not self.piece.weapon.manejo:
+            return min(free, key=self._as_archer)
+        front = [c for c in self.foes if c.weapon.manejo] or self.foes
+        loads = {foe.at: len(self._facing(foe)) for foe in front}
+        least = min(loads.values())
+        if least and self.foes_to_come:
+            return min(free, key=self._in_line)
+        due = [at for at, load in loads.items() if load == least]
+        pairs = [
+            (square, at)
+            for at in due
+            for square in free
+            if square.distance(at) == self.wanted[at] and not self.fight.walled(square, at)
+        ]
+        if pairs:
+            return min(pairs, key=lambda pair: self._against(*pair))[0]
+        return min(free, key=lambda square: self._left_free(square, due[0]))
+
+    def _no_nearer_than_allowed(self, free: list[Square]) -> list[Square]:
+        """On a board too full for that, those that come nearest to it."""
+        excess = {
+            square: sum(max(0, wanted - square.distance(at)) for at, wanted in self.wanted.items())
+            for square in free
+        }
+        least = min(excess.values())
+        return [square for square in free if excess[square] == least]
+
+    def _blocked(self, square: Square, foe: Square) -> bool:
+        return any(each <= self.cover for each in between(square, foe))
+
+    def _reached(self, square: Square) -> list[Square]:
+        return [at for at, most in self.range.items() if square.distance(at) <= most]
+
+    def _opposite(self, foe: Square) -> Square:
+        return Square(foe.file, foe.rank + self.backwards * self.wanted[foe])
+
+    def _against(self, square: Square, foe: Square) -> Score:
+        others = [at for at in self._reached(square) if at != foe]
+        return (
+            sum(square.distance(at) == self.wanted[at] for at in others),
+            (square.rank - foe.rank) * self.backwards < 0,
+            max((self.crowd[at] for at in others), default=-1),
+            len(others),
+            self._blocked(square, foe),
+            square.spread(self._opposite(foe)),
+        )
+
+    def _left_free(self, square: Square, foe: Square) -> Score:
+        return len(self._reached(square)), square.spread(self._opposite(foe))
+
+    def _in_line(self, square: Square) -> Score:
+        """Apart from its allies, so that the next opponent can face it alone."""
+        first = self.allies[0].at
+        gap = min(square.distance(ally.at) for ally in self.allies)
+        faced = sum(square.distance(at) == wanted for at, wanted in self.wanted.items())
+        off_line = abs(square.rank - first.rank)
+        return faced, gap < 2, off_line, len(self._reached(square)), square.spread(first)
+
+    def _as_archer(self, square: Square) -> Score:
+        foe = min(self.wanted, key=square.distance)
+        gap = square.distance(foe)
+        anchor = self.allies[0].at if self.allies else foe
+        line = min(map(anchor.distance, self.wanted)) if self.allies else 3
+        behind = Square(anchor.file, anchor.rank + self.backwards * (2 if self.allies else 4))
+        return (
+            max(0, gap - self.piece.weapon.metres),
+            max(0, min(max(line, 2), 4) + 1 - gap),
+            self._blocked(square, foe),
+            square.spread(behind),
+        )

@@ -1,0 +1,58 @@
+"""What goes in a virtue's brackets, matched as people write it: singular or plural, in lists."""
+
+import re
+from functools import lru_cache
+
+from rules.cronicas.sheet import CronicasSheet, Weapon
+from rules.names import fold
+
+# Singular and plural are cut down to one stem, which need not be a word.
+ENDINGS = (
+    ("(oes|aes|aos)$", "ao"),
+    ("ns$", "m"),
+    ("(eis|el|il|is|i)$", "l"),
+    ("(?<=..)[es]+$", ""),
+)
+
+
+@lru_cache(maxsize=1024)
+def stems(text: str) -> str:
+    """Padded with spaces, so that `in` matches whole words."""
+    words = re.findall(r"\w+", fold(text))
+    for ending, stem in ENDINGS:
+        words = [re.sub(ending, stem, word) for word in words]
+    return f" {' '.join(words)} "
+
+
+def _listed(parameter: str) -> list[str]:
+    return [stems(part) for part in re.split("[,;/+&]| e | ou ", fold(parameter)) if part.strip()]
+
+
+def names_group(parameter: str, groups: tuple[str, ...]) -> bool:
+    named = [stems(parameter), *_listed(parameter)]
+    return any(stems(group) in named for group in groups)
+
+
+def names_weapon(sheet: CronicasSheet, weapon: Weapon, parameter: str) -> bool:
+    if not parameter:
+        return weapon in sheet.weapons
+    held = stems(weapon.name)
+    kinds = ["manejo" if weapon.manejo else "pontaria"]
+    if weapon.reach == "desarmado":
+        kinds += ["desarmado", "briga", "mãos nuas", "punho"]
+    return any(
+        named in held or held in named or named in map(stems, kinds) for named in _listed(parameter)
+    )
+
+
+def names_style(sheet: CronicasSheet, weapon: Weapon, parameter: str) -> bool:
+    words = stems(parameter)
+    in_hand = [each for each in sheet.weapons if each.manejo and each.reach != "desarmado"]
+    if stems("duas armas") in words or stems("2 armas") in words:
+        return weapon in in_hand and len(in_hand) > 1
+    if stems("escudo") not in words:
+        return names_weapon(sheet, weapon, parameter)
+    any_weapon = stems("arma") in words or words == stems("escudo")
+    return sheet.shield > 0 and (
+        weapon in in_hand if any_weapon else names_weapon(sheet, weapon, parameter)
+    )
