@@ -1,5 +1,7 @@
 """Where a piece starts, when the narrator has given it no square."""
 
+from itertools import product
+
 from rules.cronicas.geometry import Square, between
 from rules.cronicas.situation import SURPRISED
 from rules.cronicas.state import CronicasFight, Piece
@@ -17,6 +19,13 @@ def _melee_range(piece: Piece, opponent: Piece) -> int:
     return max((c.weapon.ideal + 1 for c in (piece, opponent) if c.weapon.manejo), default=0)
 
 
+def _too_many_to_stand_apart(fight: CronicasFight) -> bool:
+    front = [c for c in fight.standing if c.weapon.manejo]
+    duels = min(sum(c.side == side for c in front) for side in fight.sides_standing)
+    longest = max((c.weapon.ideal for c in front), default=0)
+    return (duels - 1) * (longest + 1) >= fight.size.files
+
+
 class Opening:
     """The first side lines up below the middle of the board, and the others above it."""
 
@@ -30,6 +39,7 @@ class Opening:
         self.allies = [c for c in placed if c.side == piece.side]
         self.foes_to_come = any(c.side != piece.side and c.weapon.manejo for c in waiting)
         self.backwards = -1 if piece.side == fight.combatants[0].side else 1
+        self.in_ranks = _too_many_to_stand_apart(fight)
         # By the square of each opponent.
         self.wanted = {foe.at: opening_distance(piece, foe) for foe in self.foes}
         self.range = {foe.at: _melee_range(piece, foe) for foe in self.foes}
@@ -50,15 +60,20 @@ class Opening:
         if not self.piece.weapon.manejo:
             return min(free, key=self._as_archer)
         front = [c for c in self.foes if c.weapon.manejo] or self.foes
+        if self.in_ranks and (square := self._in_rank(free, front)):
+            return square
         loads = {foe.at: len(self._facing(foe)) for foe in front}
         least = min(loads.values())
         if least and self.foes_to_come:
             return min(free, key=self._in_line)
         due = [at for at, load in loads.items() if load == least]
+        # A square that also faces somebody busier would make the sharing uneven.
+        busy = [at for at, load in loads.items() if load > least]
+        even = [s for s in free if all(s.distance(at) != self.wanted[at] for at in busy)]
         pairs = [
             (square, at)
             for at in due
-            for square in free
+            for square in (even if least else free)
             if square.distance(at) == self.wanted[at] and not self.fight.walled(square, at)
         ]
         if pairs:
@@ -97,13 +112,52 @@ class Opening:
     def _left_free(self, square: Square, foe: Square) -> Score:
         return len(self._reached(square)), square.spread(self._opposite(foe))
 
+    def _in_rank(self, free: list[Square], front: list[Piece]) -> Square | None:
+        """Two straight lines: across from somebody who has nobody, else next in its own."""
+        files = {ally.at.file for ally in self.allies}
+        across = (self._opposite(foe.at) for foe in front if foe.at.file not in files)
+        if square := next((each for each in across if each in free), None):
+            return square
+        if not (self.foes_to_come and self.allies):
+            return None
+        first = self.allies[0].at
+        return min(
+            free,
+            key=lambda s: (
+                abs(s.rank - first.rank),
+                any(s.distance(ally.at) < 2 for ally in self.allies),
+                s.spread(first),
+            ),
+        )
+
     def _in_line(self, square: Square) -> Score:
         """Apart from its allies, so that the next opponent can face it alone."""
         first = self.allies[0].at
         gap = min(square.distance(ally.at) for ally in self.allies)
         faced = sum(square.distance(at) == wanted for at, wanted in self.wanted.items())
         off_line = abs(square.rank - first.rank)
-        return faced, gap < 2, off_line, len(self._reached(square)), square.spread(first)
+        reached = len(self._reached(square))
+        return (
+            not self._can_be_faced(square),
+            faced,
+            gap < 2,
+            off_line,
+            reached,
+            square.spread(first),
+        )
+
+    def _can_be_faced(self, square: Square) -> bool:
+        """From a free square that is out of its allies' way."""
+        ideal = self.piece.weapon.ideal
+        offsets = product(range(-ideal, ideal + 1), repeat=2)
+        ring = (Square(square.file + x, square.rank + y) for x, y in offsets)
+        return any(
+            spot.distance(square) == ideal
+            and self.fight.size.holds(spot)
+            and spot not in self.cover
+            and all(spot.distance(ally.at) > ally.weapon.ideal for ally in self.allies)
+            for spot in ring
+        )
 
     def _as_archer(self, square: Square) -> Score:
         foe = min(self.wanted, key=square.distance)

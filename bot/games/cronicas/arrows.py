@@ -1,10 +1,13 @@
 """The shape of the arrow from a piece to its Alvo. Points are complex numbers, in pixels."""
 
 import cmath
-from math import cos, radians
+from collections.abc import Sequence
+from math import cos, radians, remainder, tau
 from typing import NamedTuple
 
 SEGMENTS = 16
+APART = radians(30)
+NUDGES = (0, -12, 12, -24, 24, -36, 36)  # degrees
 
 
 class Arrow(NamedTuple):
@@ -12,15 +15,29 @@ class Arrow(NamedTuple):
     head: list[complex]  # the tip, then the barbs
 
 
-def between(start: complex, end: complex, cell: int) -> Arrow:
-    """It bows to one side, and lands on the Alvo pointing at its centre.
+def towards(end: complex, starts: Sequence[complex], cell: int) -> list[Arrow]:
+    """Each bows to one side and lands on the Alvo, pointing at its centre, clear of the others."""
+    found = {}
+    landings: list[float] = []
+    for start in sorted(starts, key=lambda start: abs(end - start)):
+        length, angle = cmath.polar(end - start)
+        # The shorter it is the wider it bows, to get round the name between neighbours.
+        under_the_names = cos(angle) > 0.5  # where a wide bow would take it
+        usual = 10 if under_the_names else max(14, 58 * (cell / length) ** 1.5)
+        bows = [radians(usual + nudge) for nudge in NUDGES]
+        room = {bow: _room(angle - bow, landings) for bow in bows}
+        bow = max(bows, key=room.__getitem__)
+        landings.append(angle - bow)
+        found[start] = _arrow(start, end, bow, cell)
+    return [found[start] for start in starts]
 
-    So two who aim at each other show two arrows, and those of a pile-on land apart. The shorter
-    it is, the wider it bows, to get round the name between neighbours.
-    """
-    length, angle = cmath.polar(end - start)
-    under_the_names = cos(angle) > 0.5  # where a wide bow would take it
-    bow = radians(10 if under_the_names else max(14, 58 * (cell / length) ** 1.5))
+
+def _room(angle: float, taken: list[float]) -> float:
+    return min([APART, *(abs(remainder(angle - other, tau)) for other in taken)])
+
+
+def _arrow(start: complex, end: complex, bow: float, cell: int) -> Arrow:
+    angle = cmath.phase(end - start)
     leaving = cmath.rect(cell, angle + bow)
     landing = -cmath.rect(cell, angle - bow)
     tail = start + 0.3 * leaving

@@ -121,11 +121,12 @@ class _Painter:
 
     def arrows(self) -> None:
         """The heads go on last, so that no shaft hides one."""
-        aimed = [
-            (arrows.between(self.body(t.square), self.body(t.aims_at), self.cell), t.side)
-            for t in self.scene.tokens
-            if t.aims_at
-        ]
+        aimed: list[tuple[arrows.Arrow, int]] = []
+        for target in self.scene.tokens:
+            attackers = [token for token in self.scene.tokens if token.aims_at == target.square]
+            starts = [self.body(token.square) for token in attackers]
+            shapes = arrows.towards(self.body(target.square), starts, self.cell)
+            aimed += zip(shapes, (token.side for token in attackers), strict=True)
         width = self.cell // 14
         rim = max(1, self.cell // 45)
         for arrow, side in aimed:

@@ -77,8 +77,8 @@ def test_the_squares_of_whoever_is_asked_to_move_are_shaded():
 
 def test_arrows_point_at_their_alvo_and_those_of_a_pile_on_land_apart():
     around = [complex(*each) * 100 for each in square("a1").around()]
-    heads = [arrows.between(start, 0j, 100).head for start in around]
+    heads = [arrow.head for arrow in arrows.towards(0j, around, 100)]
     for tip, left, right in heads:
         assert abs(tip) < 37 and abs(cmath.phase((left + right) / tip)) < 0.01
     necks = [(left + right) / 2 for _, left, right in heads]
-    assert min(abs(a - b) for a, b in combinations(necks, 2)) > 10
+    assert min(abs(a - b) for a, b in combinations(necks, 2)) > 20
