@@ -14,7 +14,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
-from tests.support.table import Table
+from tests.support.table import WRITE, Table
 
 FIXTURES = Path(__file__).parents[1] / "tests" / "fixtures"
 PEOPLE = ("mestre", "ana", "bia", "caio")
@@ -192,14 +192,12 @@ async def cronicas_melee(table: Table) -> None:
         "bia: /escudo ela:não",
         "ana: /ataque alvo:Orc 1",
         "ana: /teste ela:sim virtude:Fúria",
-        "ana: /passar",  # keeps the roll
         "ana: /escolher opcao:ferir",
         "bia: /escolher opcao:mover casa:f4",
         "mestre: /combate avancar",
         "mestre: /ataque alvo:Bruna",
         "bia: /escudo ela:não se_vencer:fugir",
         "ana: /ataque alvo:Orc 2 ela:não se_vencer:nada",
-        "ana: /teste virtude:Reflexos Afiados",
         "mestre: /combate ajustar alvo:Alda campo:ferimentos valor:3",
         # The Desfecho heals one of the two wounds, so that the other reaches the sheet.
         "mestre: /combate ajustar alvo:Alda campo:ferimentos valor:2",
@@ -270,6 +268,56 @@ async def cronicas_mid_round(table: Table) -> None:
     )
 
 
+async def forum_posts(table: Table) -> None:
+    """Fórum, open, with a correction, a post left for the next round and a draft."""
+    await table(
+        "mestre: /combate abrir sistema:forum nome:Taverna",
+        "ana: /combate entrar",
+        "bia: /combate entrar lado:rivais",
+        "mestre: /combate npc ficha:Ogro",
+        "mestre: /iniciativa",
+        "mestre: /postura tatica:mais_fraco",
+        'ana: /post texto:"Ana *avança*. [ataque Bia com Raio] [1d6]"',
+    )
+    await table.fill("ana", await table.press("ana", "Editar"), "Ana avança, gritando.")
+    await table.say("bia", "Bia se abaixa. [defesa] [ataque Ogro]")
+    await table("mestre: /combate avancar", 'ana: /post texto:"[ataque Ogro]"')
+    await table('ana: /post texto:"Ou não. [ataque Bia]"', "ana: /cancelar")
+    await table('ana: /post texto:"E mais uma vez. [ataque Ogro]"')
+    await table.press("bia", "Minha vez")
+    await table.fill("bia", await table.press("bia", WRITE), "Bia hesita.")
+
+
+async def cronicas_posts(table: Table) -> None:
+    """Crônicas, open, with whole-round orders, a second roll, a surrender and a narrator's word."""
+    await table(
+        "ana: /ficha criar cronicas nome:Aia ataque:4 ela:0 agilidade:3"
+        " virtudes:Reflexos Afiados, Casca Grossa, Relíquia",
+        "bia: /ficha criar cronicas nome:Bel ela:0 agilidade:3 virtudes:Motivar Aliado",
+        "mestre: /ficha criar cronicas nome:Troll ataque:7 ela:0 virtudes:Casca Grossa",
+        "mestre: /combate abrir sistema:cronicas nome:Ruínas",
+        "ana: /combate entrar personagem:Aia",
+        "bia: /combate entrar personagem:Bel",
+        "mestre: /combate npc ficha:Troll quantidade:2",
+        "mestre: /tabuleiro posicionar alvo:Aia, Bel, Troll* casa:d4 c5 d5 h8",
+        "mestre: /tabuleiro obstaculo casas:a1 tipo:parede",
+        "mestre: /tabuleiro obstaculo casas:a2 tipo:buraco",
+        "mestre: /iniciativa",
+        'bia: /post texto:"Bel pensa. [esquiva]"',
+        'bia: /post texto:"Bel grita. [ataque Troll 1] [virtude Motivar Aliado] [mover b5]"',
+        "mestre: /ataque como:Troll 1 alvo:Aia se_vencer:nada",
+        "mestre: /render-se como:Troll 2",
+        "ana: /ataque alvo:Troll 1",
+        'bia: /post texto:"[elã]"',  # too late: she has rolled
+        "ana: /passar",  # keeps the roll
+        'bia: /post texto:"[ataque Troll 1]"',
+        "mestre: /destino alvo:Aia estado:mutilado",
+        "mestre: /ataque alvo:Aia se_vencer:nada",
+        'ana: /post texto:"[ataque Troll 1] [virtude Reflexos Afiados] [se vencer mover e4]"',
+        'bia: /post texto:"Bel espera. [esquiva] [sem interceptar]"',
+    )
+
+
 async def rolls_outside_a_fight(table: Table) -> None:
     await table(
         "caio: /rolar dados:4d6k3 força",
@@ -292,6 +340,8 @@ FIGHTS = (
     cronicas_volley,
     cronicas_interruptions,
     cronicas_mid_round,
+    forum_posts,
+    cronicas_posts,
 )
 
 

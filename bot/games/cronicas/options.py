@@ -2,12 +2,18 @@
 
 from bot.commanding import lookup
 from rules.cronicas.state import Piece
+from rules.cronicas.virtues import read_virtues
 from rules.names import find_one
 
 
 def virtue_named(piece: Piece, typed: str | None) -> str | None:
-    own = list({virtue.name: virtue for virtue in piece.sheet.virtues}.values())
-    return find_one(typed, own, f"em {piece.name} uma virtude").name if typed else None
+    """By any of the ways to write it on a sheet, or by the start of its name."""
+    if not typed:
+        return None
+    own = {virtue.name: virtue for virtue in piece.sheet.virtues}
+    written = (virtue.name for virtue in read_virtues(typed) if virtue.name in own)
+    what = f"em {piece.name} uma virtude"
+    return next(written, None) or find_one(typed, list(own.values()), what).name
 
 
 def weapon_named(piece: Piece, typed: str | None) -> int | None:

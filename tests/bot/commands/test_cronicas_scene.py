@@ -131,3 +131,10 @@ async def test_an_import_warns_of_a_near_miss_and_keeps_the_notes(table):
     data = b"nome;virtudes\nBento;Furia Religiosaa, Alfabetizado"
     assert "Seria Fúria Religiosa?" in text_of(await table.upload("ana", data))
     assert "Alfabetizado" in text_of(await table("ana: /ficha ver"))
+
+
+@pytest.mark.parametrize("said", ["Espadas Aprimorada", "Especialização Aprimorada", "aprimorada"])
+async def test_a_virtue_is_declared_as_it_was_written_on_the_sheet(table, said):
+    await table.cronicas(ana="ela:0 arma:Espada virtudes:Espadas Aprimorada")
+    await table(f'ana: /post texto:"[ataque Bia] [virtude {said}]"', "bia: /esquiva")
+    assert (await table.column("teste"))["Ana"]["modificador"] == 1

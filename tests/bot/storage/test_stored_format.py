@@ -91,8 +91,10 @@ def stored_documents(dump):
             UNION ALL SELECT system || '-fight', state, format
                 FROM entries JOIN fights ON id = fight_id
             UNION ALL SELECT system || '-sheet', data, format FROM sheets
-            UNION ALL SELECT 'server', data, format FROM servers""")
-        return rows.fetchall()
+            UNION ALL SELECT 'server', data, format FROM servers""").fetchall()
+        if old.execute("SELECT 1 FROM sqlite_master WHERE name = 'drafts'").fetchone():
+            rows += old.execute("SELECT 'draft', data, format FROM drafts")
+        return rows
 
 
 def lacking(old, new, path=""):
