@@ -80,7 +80,7 @@ def _has_word(name: str, key: str) -> bool:
 
 
 def find_many(typed: str, items: Sequence[N], what: str) -> list[N]:
-    """A comma-separated list. A name may itself hold commas, and `Goblin*` is every Goblin."""
+    """A comma-separated list. A name may hold commas or ` e `, and `Goblin*` is every Goblin."""
     by_name = {fold(item.name): item for item in items}
     widest = 1 + max((name.count(",") for name in by_name), default=0)
     parts = typed.split(",")
@@ -95,6 +95,8 @@ def find_many(typed: str, items: Sequence[N], what: str) -> list[N]:
             if not group:
                 raise Refusal(f"Não encontrei {what} começando com “{shorten(part[:-1], 100)}”.")
             found |= group
+        elif " e " in part and not any(_has_word(f" {name}", fold(part)) for name in by_name):
+            parts[:0] = part.split(" e ")
         elif part:
             item = find_one(part, items, what)
             found[fold(item.name)] = item

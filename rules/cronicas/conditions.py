@@ -1,24 +1,30 @@
 """The source's own words for the modifiers that a sheet can hold for good."""
 
+import re
+
 from rules.cronicas.sheet import CronicasSheet
 from rules.names import fold
 
-# By the modifier's key. Each is written folded.
-WORDS = {
-    "condicao_ruim": "condicao ruim, abalado, abalada, abalados, cansado, cansada, cansados",
-    "condicao_pessima": "condicao pessima, amedrontado, amedrontada, amedrontados, "
-    "exausto, exausta, exaustos",
-    "inexperiente": "sem experiencia, sem experiencia de combate, "
-    "sem experiencia real de combate, inexperiente",
-    "municao": "municao limitada",
+WORDS = {  # by the modifier's key
+    "condicao_ruim": "condição ruim, abalado, cansado",
+    "condicao_pessima": "condição péssima, amedrontado, exausto",
+    "inexperiente": "sem experiência, sem experiência de combate, "
+    "sem experiência real de combate, inexperiente",
+    "municao": "munição limitada",
     "visibilidade_leve": "visibilidade levemente comprometida",
     "visibilidade": "visibilidade comprometida",
 }
-KEYS = {word: key for key, words in WORDS.items() for word in words.split(", ")}
+
+
+def uninflected(word: str) -> str:
+    return re.sub("[aeo]s?$", "", fold(word))
+
+
+KEYS = {uninflected(word): key for key, words in WORDS.items() for word in words.split(", ")}
 
 
 def key_of(typed: str) -> str | None:
-    return KEYS.get(fold(typed))
+    return KEYS.get(uninflected(typed))
 
 
 def lasting(sheet: CronicasSheet) -> set[str]:

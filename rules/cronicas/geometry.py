@@ -60,8 +60,9 @@ class Size(NamedTuple):
     def read_in_order(self, typed: str) -> list[Square]:
         """`c3 c4`, or `c3-c6` for the whole rectangle between two corners."""
         found: dict[Square, None] = {}
-        spaced = " ".join(typed.replace(",", " ").split()).replace(" e ", " ")
-        parts = re.sub(" ?[-–] ?", "-", spaced).split()
+        spaced = " ".join(typed.lower().replace(",", " ").split())
+        joined = re.sub(r"\b([a-z]) (?=[0-9])", r"\1", spaced).replace(" e ", " ")
+        parts = re.sub(" ?[-–] ?| a | até ", "-", joined).split()
         for part in dict.fromkeys(parts or [typed]):
             first, dash, last = part.partition("-")
             a, b = self.read(first), self.read(last if dash else first)

@@ -89,15 +89,15 @@ TINY_TARGET = Rule("pequenino", -1, "Alvo Pequenino",
                    and s.piece.sheet.size_level >= MEDIUM)
 # fmt: on
 BY_KEY = {rule.key: rule for rule in (*MANEJO, *PONTARIA, TINY_TARGET)}
-OTHER_WORDS = dict.fromkeys(["surpresa", "surpreendida", "surpreendidos"], SURPRISED) | {
-    "acuada": "acuado",
-    "cercado": "acuado",
-}
+# Those that no sheet holds for good.
+PASSING = {"surpreso": SURPRISED, SURPRISED: SURPRISED, "acuado": "acuado", "cercado": "acuado"}
 
 
 def named(typed: str) -> ModifierRule:
-    key = conditions.key_of(typed) or OTHER_WORDS.get(fold(typed), fold(typed))
-    return BY_KEY.get(key) or find_one(typed, list(BY_KEY.values()), "modificador")
+    passing = {conditions.uninflected(word): key for word, key in PASSING.items()}
+    key = conditions.key_of(typed) or passing.get(conditions.uninflected(typed), fold(typed))
+    narrators_first = sorted(BY_KEY.values(), key=lambda rule: rule.times is not None)
+    return BY_KEY.get(key) or find_one(typed, narrators_first, "modificador")
 
 
 def modifiers(situation: Situation) -> tuple[Modifier, ...]:

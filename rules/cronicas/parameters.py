@@ -13,6 +13,8 @@ ENDINGS = (
     ("(eis|el|il|is|i)$", "l"),
     ("(?<=..)[es]+$", ""),
 )
+BARE_HANDS = ("punho", "soco", "mãos", "mãos nuas", "desarmado", "desarmada", "briga")
+FILLER = re.compile("^((com|contra|em|de|d?[ao]s?|uma?) )+", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1024)
@@ -25,7 +27,12 @@ def stems(text: str) -> str:
 
 
 def _listed(parameter: str) -> list[str]:
-    return [stems(part) for part in re.split("[,;/+&]| e | ou ", fold(parameter)) if part.strip()]
+    parts = (part.strip() for part in re.split("[,;/+&]| e | ou ", fold(parameter)))
+    return [stems(without_filler(part)) for part in parts if part]
+
+
+def without_filler(parameter: str) -> str:
+    return FILLER.sub("", parameter)
 
 
 def names_group(parameter: str, groups: tuple[str, ...]) -> bool:
@@ -39,7 +46,7 @@ def names_weapon(sheet: CronicasSheet, weapon: Weapon, parameter: str) -> bool:
     held = stems(weapon.name)
     kinds = ["manejo" if weapon.manejo else "pontaria"]
     if weapon.reach == "desarmado":
-        kinds += ["desarmado", "briga", "mãos nuas", "punho"]
+        kinds += BARE_HANDS
     return any(
         named in held or held in named or named in map(stems, kinds) for named in _listed(parameter)
     )

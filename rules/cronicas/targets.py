@@ -85,7 +85,7 @@ def _out_of_reach(fight: CronicasFight, piece: Piece, order: RoundOrder) -> str:
         if piece.sheet.arsenal[-1].reaches(distance) and order.weapon is None:
             cause += f" Daí, só com o {FIST}: diga “{FIST}” como a arma."
     others = listing(c.name for c in legal_targets(fight, piece, order.weapon))
-    return f" {cause} Alvos possíveis: {others or 'nenhum'}."
+    return f" {cause} Alvos possíveis: {others}." if others else f" {cause} Não há outro Alvo."
 
 
 def declare(play: CronicasPlay, piece: Piece, order: RoundOrder) -> None:
@@ -208,10 +208,14 @@ def silence(play: CronicasPlay, silent: set[int]) -> None:
 
 
 def withdraw(play: CronicasPlay, piece: Piece) -> None:
-    """Its owner can take a declaration back until an opponent has declared after it."""
+    """Its owner can take a declaration back until an opponent has chosen after it.
+
+    One that was made for it can be taken back for as long as Alvos lasts.
+    """
     queue = play.fight.in_order
     later = (c for c in queue[queue.index(piece) + 1 :] if c.side != piece.side)
-    if piece.turn.declared and any(c.turn.declared for c in later) and not play.by_narrator:
+    answered = any(c.turn.declared and not c.turn.unheard for c in later)
+    if piece.turn.declared and answered and not (piece.turn.unheard or play.by_narrator):
         raise Refusal(f"Um oponente já declarou depois de {piece.name}. Só quem narra cancela.")
     if piece.turn.declared:
         piece.intercepted = None

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from rules.cronicas.parameters import names_group, names_style, names_weapon, stems
+from rules.cronicas.parameters import names_group, names_style, names_weapon, stems, without_filler
 from rules.cronicas.sheet import CASCA_GROSSA, FRAGIL, MEDIUM, CronicasSheet, Virtue, Weapon
 from rules.cronicas.situation import Situation
 from rules.cronicas.state import Piece
@@ -21,6 +21,7 @@ MAX_PARAMETER = 40
 ACROBATICA = "Esquiva Acrobática"
 GRITO = "Grito de Guerra"
 IMPROVED = "Especialização Aprimorada"
+SPECIALIST_IN = ("especializacao com", "especializacao em", "especialista em", "especialista com")
 SPECIALIST = "Especialização com Arma"
 PEQUENINO = "Pequenino"
 REFLEXOS = "Reflexos Afiados"
@@ -144,10 +145,19 @@ def spend(piece: Piece, name: str) -> None:
 def read_virtues(typed: str) -> tuple[Virtue, ...]:
     """`Fúria, Inimigo Favorito (orcs)`. A comma inside brackets separates nothing."""
     text = typed.replace("[", "(").replace("]", ")")
-    parts = [part for part in re.findall(r"(?:\([^()]*\)|[^,;\n])+", text) if part.strip()]
+    listed = re.findall(r"(?:\([^()]*\)|[^,;\n])+", text)
+    parts = [part for each in listed for part in _one_or_two(each) if part.strip()]
     if len(parts) > MAX_VIRTUES:
         raise Refusal(f"Uma ficha tem no máximo {MAX_VIRTUES} virtudes e fraquezas.")
     return tuple(dict.fromkeys(map(_read_virtue, parts)))
+
+
+def _one_or_two(typed: str) -> list[str]:
+    """A list may end in `e`, which is also a word of `arma e escudo`."""
+    first, _, last = typed.rpartition(" e ")
+    ends_a_list = first.count("(") == first.count(")") and stems(last.split("(")[0]) in SPELLINGS
+    starts_one = stems(first) in SPELLINGS
+    return [first, last] if ends_a_list or starts_one else [typed]
 
 
 def _read_virtue(typed: str) -> Virtue:
@@ -158,7 +168,7 @@ def _read_virtue(typed: str) -> Virtue:
     if "(" in parameter or ")" in name + parameter:
         raise Refusal(f"Confira os parênteses em “{shorten(typed.strip(), 60)}”.")
     virtue = _recognise(clean_name(name, "O nome de uma virtude", MAX_NOTE))
-    parameter = parameter or virtue.parameter
+    parameter = parameter or without_filler(virtue.parameter)
     what = "O que vai entre parênteses"
     return Virtue(virtue.name, parameter and clean_name(parameter, what, MAX_PARAMETER))
 
@@ -168,7 +178,7 @@ def _recognise(name: str) -> Virtue:
     words = name.split()
     if known := SPELLINGS.get(stems(name)):
         return Virtue(known)
-    if words[2:] and fold(" ".join(words[:2])) in ("especializacao com", "especializacao em"):
+    if words[2:] and fold(" ".join(words[:2])) in SPECIALIST_IN:
         return Virtue(SPECIALIST, " ".join(words[2:]))
     if words[1:] and re.fullmatch("aprimorad[ao]s?", fold(words[-1])):
         return Virtue(IMPROVED, " ".join(words[:-1]))

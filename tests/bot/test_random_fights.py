@@ -353,7 +353,11 @@ class Skirmishes(Fights):
         size = Size(self.random.randint(5, 9), self.random.randint(5, 9))
         squares = self.random.sample(list(size.squares()), 4)
         return CronicasFight(
-            **common, size=size, obstacles=tuple(squares[:1]), raised=tuple(squares[1:])
+            **common,
+            size=size,
+            obstacles=tuple(squares[:2]),
+            walls=tuple(squares[:1]),
+            raised=tuple(squares[2:]),
         )
 
     def sheet(self):
@@ -371,7 +375,9 @@ class Skirmishes(Fights):
 
     def brackets(self, other):
         square = self.random.choice(list(self.fight.size.squares()))
-        alvos = [f"ataque {other}", f"ataque {other}", "esquiva", "passar"]
+        alvos = [f"ataque {other}", f"ataque {other}", "esquiva", "passar", f"soco {other}"]
+        if self.chance(0.2):
+            alvos.append("render-se")
         wins = ["se vencer ferir", "se vencer fugir", "se vencer mover"]
         virtue = f"virtude {self.random.choice(list(RULES))}"
         return [*alvos, *wins, virtue, "elã", f"mover {square}", "aproximar", "sem interceptar"]
@@ -387,7 +393,11 @@ class Skirmishes(Fights):
         return [
             *[("ataque", {"como": anybody(), "alvo": anybody(), **order})] * 3,
             ("tabuleiro posicionar", {"alvo": anybody(), "casa": square}),
-            ("modificador", {"alvo": anybody(), "nome": "surpreendido"}),
+            ("tabuleiro obstaculo", {"casas": square, "tipo": pick(["parede", "buraco"])}),
+            ("modificador", {"alvo": pick([anybody(), "todos"]), "nome": "surpreendido"}),
+            ("ataque", {"como": anybody(), "alvo": anybody(), "arma": "Punho"}),
+            ("render-se", {"como": anybody()}),
+            ("destino", {"alvo": anybody(), "estado": pick(["rendido", "mutilado", "morto"])}),
             ("virtude", {"como": anybody(), "virtude": pick(["grito", "motivar"])}),
             ("combate ajustar", {"alvo": anybody(), "campo": "ferimentos", "valor": pick("012")}),
         ]

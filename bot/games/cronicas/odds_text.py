@@ -11,7 +11,7 @@ def exchange(fight: CronicasFight, piece: Piece) -> str:
     doing = f"mira {bold(fight[target].name)}" if target else "só se defende"
     lines = [f"🎯 {bold(piece.name)} {doing}."]
     if attackers:
-        lines.append(f"Conto com o ataque de {listing(bold(each.name) for each in attackers)}.")
+        lines.append(f"Supondo o ataque de {listing(bold(each.name) for each in attackers)}.")
     for ela in (False, True) if piece.ela and not piece.turn.rolled else (False,):
         roll = own_roll(fight, piece, ela=ela)
         title = "Já rolou" if piece.turn.rolled else "Com Elã" if ela else "Sem Elã"

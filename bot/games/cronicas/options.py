@@ -1,9 +1,11 @@
 """From what was typed or picked to a piece's weapon or virtue."""
 
 from bot.commanding import lookup
+from rules.cronicas.parameters import BARE_HANDS, stems, without_filler
+from rules.cronicas.sheet import FIST
 from rules.cronicas.state import Piece
 from rules.cronicas.virtues import read_virtues
-from rules.names import find_one
+from rules.names import find_one, fold
 
 
 def virtue_named(piece: Piece, typed: str | None) -> str | None:
@@ -18,6 +20,9 @@ def virtue_named(piece: Piece, typed: str | None) -> str | None:
 
 def weapon_named(piece: Piece, typed: str | None) -> int | None:
     weapons = piece.sheet.arsenal
+    unlisted = typed and all(fold(weapon.name) != fold(typed) for weapon in weapons)
+    if typed and unlisted and stems(without_filler(typed)) in map(stems, BARE_HANDS):
+        typed = FIST
     return (
         weapons.index(lookup.numbered(typed, weapons, f"em {piece.name} uma arma"))
         if typed

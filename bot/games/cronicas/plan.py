@@ -102,7 +102,7 @@ class CronicasPlan(Plan[CronicasFight]):
                 return f"Se vencer, {f'mover para {square}' if square else ON_WIN[option]}"
             case "mover":
                 post.walk(piece, square)
-                return f"Andar até {square}"
+                return f"Ficar em {square}" if square == piece.at else f"Andar até {square}"
             case "aproximar":
                 post.walk(piece, None, approaches=True)
                 return "Aproximar-se do oponente mais perto"

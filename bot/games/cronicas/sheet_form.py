@@ -156,7 +156,9 @@ class CronicasForm(SheetForm[CronicasSheet]):
             *map(_show_weapon, sheet.weapons),
         ]
         for mark in dict.fromkeys(sheet.marks):
-            lines.append(f"{words.fate_icon(mark)} **{mark.title()}**, até `/ficha curar`")
+            lines.append(
+                f"{words.fate_icon(mark)} **{mark.title()}**, até sair com a opção `marca` de `/ficha curar`"
+            )
         notes = []
         for virtue in sheet.virtues:
             name = escape(str(virtue))
@@ -165,7 +167,7 @@ class CronicasForm(SheetForm[CronicasSheet]):
             elif rule_of(virtue.name).use == "note":
                 notes.append(name)
             else:
-                used = " (já usada hoje)" if virtue.name in sheet.virtues_spent else ""
+                used = " · já usada hoje" if virtue.name in sheet.virtues_spent else ""
                 lines.append(f"⭐ {name}{used}")
         if notes:
             lines.append(f"📝 Sem efeito no combate: {', '.join(notes)}")

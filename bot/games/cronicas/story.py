@@ -1,14 +1,26 @@
-from bot.games.cronicas.words import FALLS, FATES, OBSTACLES, SETTLED, fate_icon, successes, wounds
+from bot.games.cronicas.words import FALLS, FATES, OBSTACLES, fate_icon, successes, wounds
 from bot.views.markup import bold, count, escape, number, signed
 from rules.cronicas import events as e
+from rules.cronicas.modifiers import BY_KEY
 from rules.cronicas.results import lands
 from rules.cronicas.sheet import PLACES, Weapon
 from rules.cronicas.state import VIRTUE, Choice, CronicasFight, Roll
 from rules.events import Event
 from rules.names import listing
 
-WHY = {"chose": "", "no target": ", sem ninguém ao Alcance", "intercepted": ", que interceptou"}
-FORCED = {True: "vale", False: "não vale", None: "volta a depender do tabuleiro e das fichas"}
+WHY = {"chose": "", "no target": ", sem ninguém ao Alcance", "intercepted": ", a quem interceptou"}
+FORCED = {
+    True: "{who} fica com {what}",
+    False: "{who} fica sem {what}",
+    None: "Para {who}, {what} volta a depender do tabuleiro e das fichas",
+}
+VALUES = {rule.name: f" ({signed(rule.value)})" for rule in BY_KEY.values()}
+RULED = {
+    "morto": "morreu",
+    "mutilado": "sofreu uma mutilação",
+    "rendido": "se rendeu",
+    "inconsciente": "desmaiou",
+}
 TERRAIN = {
     ("obstacles", False): "🪨 Obstáculo em",
     ("obstacles", True): "🪨 Sai o obstáculo de",
@@ -39,7 +51,8 @@ def _setting(event: Event, fight: CronicasFight) -> str | None:
             return f"{what} {listing(map(str, squares), most=30)}."
         case e.ModifierSet(piece, name, on, after_roll):
             when = ", a partir do próximo teste: o desta rodada já foi rolado" if after_roll else ""
-            return f"🔧 Para {_name(fight, piece)}, **{name}** {FORCED[on]}{when}."
+            what = f"**{name}**{VALUES.get(name, '')}"
+            return f"🔧 {FORCED[on].format(who=_name(fight, piece), what=what)}{when}."
         case e.VirtueSpared(piece, virtue):
             named = "Uma virtude" if virtue == VIRTUE else bold(virtue)
             return f"⭐ {named} de {_name(fight, piece)} não somou nada, e segue disponível."
@@ -117,7 +130,7 @@ def _outcomes(event: Event, fight: CronicasFight) -> str | None:
         case e.Surrendered(piece):
             return f"🏳️ {_name(fight, piece)} se rende."
         case e.FateSet(piece, fate):
-            return f"{fate_icon(fate)} Quem narra decide: {_name(fight, piece)}, {SETTLED[fate]}."
+            return f"{fate_icon(fate)} Quem narra decide que {_name(fight, piece)} {RULED[fate]}."
         case e.Fled(piece):
             return f"🏃 {_name(fight, piece)} foge do combate."
         case e.Moved(piece, origin, square, _) if origin == square:

@@ -1,6 +1,7 @@
 """Crônicas' brackets, as moves."""
 
 from bot.inputs.bracket_words import Verb, Words, bare, move
+from rules.cronicas.sheet import FIST
 from rules.move import Move
 from rules.names import fold
 from rules.refusal import Refusal
@@ -16,6 +17,17 @@ ON_WIN = {
 def _attack(words: Words) -> Move:
     words.allow("subject", "on", "using")
     return move("ataque", alvo=words.whom, arma=words.tool)
+
+
+def _punch(words: Words) -> Move:
+    words.allow("subject", "on")
+    return move("ataque", alvo=words.whom, arma=FIST)
+
+
+def _flee(words: Words) -> Move:
+    """Only a winner can."""
+    words.allow()
+    return move("se_vencer", opcao="fugir")
 
 
 def _defend(words: Words) -> Move:
@@ -57,6 +69,8 @@ def _walk(words: Words) -> Move:
 
 SAID: list[tuple[str, Verb]] = [
     ("ataque, atacar, ataco, ataca, atacam, atacando, eu ataco", _attack),
+    ("soco, socar, dou um soco", _punch),
+    ("fugir, fujo, foge, fogem", _flee),
     ("esquiva, esquivar, esquivo, esquivam, me esquivo, eu esquivo", bare("esquiva")),
     ("escudo", bare("escudo")),
     ("defesa, defender, defendo, defende, defendem, me defendo, eu defendo", _defend),

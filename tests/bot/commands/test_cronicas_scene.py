@@ -138,3 +138,24 @@ async def test_a_virtue_is_declared_as_it_was_written_on_the_sheet(table, said):
     await table.cronicas(ana="ela:0 arma:Espada virtudes:Espadas Aprimorada")
     await table(f'ana: /post texto:"[ataque Bia] [virtude {said}]"', "bia: /esquiva")
     assert (await table.column("teste"))["Ana"]["modificador"] == 1
+
+
+@pytest.mark.parametrize("said", ["ataco Bia com os punhos", "soco Bia", "dou um soco em Bia"])
+async def test_a_punch_in_everyday_words(table, said):
+    await table.cronicas()
+    assert "Ana (Punho) mira Bia" in text_of(await table(f'ana: /post texto:"[{said}]"'))
+
+
+async def test_fugir_is_what_to_do_on_a_win(table):
+    await table.cronicas(ana="ela:0 esquiva:8")
+    await table('ana: /post texto:"[esquivo] [fujo]"', "bia: /ataque alvo:Ana")
+    assert (await table.column("destino"))["Ana"] == "fugiu"
+
+
+async def test_lists_and_conditions_in_everyday_words(table):
+    await prepare(table)
+    await table('mestre: /tabuleiro posicionar alvo:"Goblin 1, Goblin 2 e Ana" casa:"d6 a f6"')
+    await table('mestre: /tabuleiro posicionar alvo:"Goblin 3" casa:"E 4"')
+    assert list((await table.column("casa")).values()) == ["f6", "d6", "e6", "e4"]
+    for word, name in ("exaustas", "Condição péssima"), ("surpresos", "Surpreendido"):
+        assert name in text_of(await table(f"mestre: /modificador alvo:todos nome:{word}"))

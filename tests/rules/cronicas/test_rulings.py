@@ -163,3 +163,10 @@ def test_the_square_of_a_winning_step_is_not_walked_to_after_a_loss():
     fight.declare("Ana", "Bia", on_win="mover", square=square("c4"))
     fight.declare("Bia", on_win="nada")
     assert (fight.at("Ana"), fight.awaited) == ("d4", [("move", "Ana")])
+
+
+def test_an_interception_can_be_cancelled_after_an_opponent_has_declared():
+    fight = intercepting(CronicasPosture(insists=True))
+    fight.declare("Ana", "Bia")
+    fight.on("Bia", decisions.cancel)
+    assert fight.awaited == [("target", "Bia")]

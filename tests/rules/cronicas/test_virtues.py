@@ -23,13 +23,18 @@ BLADES = (Weapon("Espada", 4), Weapon("Adaga", 4))
         ("Inimigo Favorito: mortos-vivos", "Inimigo Favorito (mortos-vivos)"),
         ("inimigos favoritos orcs", "Inimigo Favorito (orcs)"),
         ("Estilo de Combate - duas armas", "Estilo de Combate (duas armas)"),
+        ("Precisão impresionante com arco", "Precisão Impressionante (arco)"),
+        ("Especialista em adagas", "Especialização com Arma (adagas)"),
+        ("Estilo de Combate: espada e escudo", "Estilo de Combate (espada e escudo)"),
+        ("Fúria e Frágil", "Fúria, Frágil"),
+        ("Curiosa e Inimigo Favorito (orcs)", "Curiosa, Inimigo Favorito (orcs)"),
         ("Lâmina mortal*", "Lâmina Mortal"),
         ("Preces Respontidas.", "Preces Respondidas"),
         ("Devoção (Lua)", "Devoção (Lua)"),
     ],
 )
 def test_virtues_are_read_as_people_write_them(typed, read):
-    assert [str(virtue) for virtue in read_virtues(typed)] == [read]
+    assert ", ".join(map(str, read_virtues(typed))) == read
     assert read_virtues(read) == read_virtues(typed)
 
 
