@@ -156,9 +156,8 @@ class CronicasForm(SheetForm[CronicasSheet]):
             *map(_show_weapon, sheet.weapons),
         ]
         for mark in dict.fromkeys(sheet.marks):
-            lines.append(
-                f"{words.fate_icon(mark)} **{mark.title()}**, até sair com a opção `marca` de `/ficha curar`"
-            )
+            cure = "até sair com a opção `marca` de `/ficha curar`"
+            lines.append(f"{words.fate_icon(mark)} **{mark.title()}**, {cure}")
         notes = []
         for virtue in sheet.virtues:
             name = escape(str(virtue))
