@@ -2,7 +2,8 @@ services:
   bot:
     build: .
     image: escaramuca
-    pull_policy: build
+    # Built when missing or with --build, and never fetched or rebuilt unasked.
+    pull_policy: never
     restart: unless-stopped
     env_file:
       - path: .env

@@ -43,4 +43,8 @@ class BareBot(discord.AutoShardedClient):
 
 if __name__ == "__main__":
     aim_at(sys.argv[1])
-    asyncio.run(BareBot(intents=discord.Intents(guilds=True)).start(os.environ["DISCORD_TOKEN"]))
+    asyncio.run(
+        BareBot(intents=discord.Intents(guilds=True, guild_messages=True)).start(
+            os.environ["DISCORD_TOKEN"]
+        )
+    )

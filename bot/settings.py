@@ -1,5 +1,6 @@
 """Settings from the environment or `.env`. `.env.example` explains each."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -9,6 +10,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from bot.host_error import HostError
 
 GET_A_TOKEN = "https://discord.com/developers/applications"
+WRAPPING = " \t\r\n<>;,`'\"“”"  # what gets copied along with a token
 EXPECTED = {
     "shard_count": "SHARD_COUNT precisa ser um número inteiro, de 1 para cima.",
     "log_level": "LOG_LEVEL precisa ser DEBUG, INFO, WARNING ou ERROR.",
@@ -53,12 +55,13 @@ class Settings(BaseSettings):
 
     @property
     def token(self) -> str:
-        token = self.discord_token.get_secret_value().strip()
+        pasted = self.discord_token.get_secret_value().strip(WRAPPING)
+        token = re.sub(r"^(bot\s+|discord_token\s*=\s*)+", "", pasted, flags=re.I).strip(WRAPPING)
         if not token:
             raise HostError(
                 f"Falta o DISCORD_TOKEN: crie um bot em {GET_A_TOKEN} e ponha o token dele no "
                 "arquivo .env."
             )
-        if not (token.isascii() and token.isprintable()):
+        if " " in token or not (token.isascii() and token.isprintable()):
             raise HostError("O DISCORD_TOKEN tem caracteres que um token não tem: copie-o de novo.")
         return token

@@ -86,3 +86,20 @@ def skip_absent(play: Play[F]) -> None:
         told |= absent
         rounds.silence(play, absent)
         rounds.advance(play)
+
+
+def time_back(fight: AnyFight, outage: Outage) -> dict[Person, Clock]:
+    """The clocks that change for an outage which has just ended, and touched this fight alone."""
+    now = outage[1]
+    changed = {}
+    for person, clock in fight.clocks.items():
+        if owed := _time_owed(clock, fight.deadline or 0, [outage]):
+            due = now + min(fight.deadline or 0, max(0, clock.due - now) + owed)
+            changed[person] = Clock(now, due, None)
+    return changed
+
+
+def give_back(play: Play[F], outage: Outage) -> None:
+    for person, clock in time_back(play.fight, outage).items():
+        play.fight.clocks[person] = clock
+        play.emit(TimeGiven(person, clock.due))

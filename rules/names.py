@@ -11,6 +11,7 @@ from rules.refusal import Refusal
 MAX_NAME = 80
 ID_REFERENCE = re.compile(r"#([0-9]{1,9})")
 MOST_LISTED = 10
+NOT_CHARACTERS = "\ufffe\uffff"  # no XML, and so no XLSX, can hold them
 
 
 class Named(Protocol):
@@ -38,6 +39,7 @@ def clean_name(typed: str, what: str = "O nome", most: int = MAX_NAME) -> str:
         c
         for c in unicodedata.normalize("NFC", typed)
         if c.isspace() or c == "\u200d" or unicodedata.category(c) not in ("Cc", "Cf", "Cs")
+        if c not in NOT_CHARACTERS
     )
     name = " ".join("".join(kept).split())
     if not fold(name):

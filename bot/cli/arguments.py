@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from bot.cli import hosting
+from bot.cli import env_file, hosting
 from bot.host_error import HostError
 from bot.settings import Settings
 from bot.storage.database import Unavailable
@@ -25,8 +25,11 @@ Uso: escaramuca COMANDO
   backup ARQUIVO                    copia o banco de dados, mesmo com o bot ligado
   restaurar ARQUIVO [--substituir]  volta a um backup
   saude                             diz se o bot está conectado e gravando
+  conferir                          procura dados danificados no banco
   exportar-servidor ID ARQUIVO      salva num ZIP os dados de um servidor
   apagar-servidor ID --confirmar    apaga os dados de um servidor
+
+Em verificar, backup e restaurar, o ARQUIVO - é a entrada ou a saída padrão.
 """
 NEEDED = {"guild_id": "o ID do servidor", "file": "o ARQUIVO"}
 FILE_ERRORS = {
@@ -67,6 +70,7 @@ def _read(words: list[str]) -> argparse.Namespace:
     commands.add_parser("iniciar").set_defaults(run=hosting.start)
     commands.add_parser("convite").set_defaults(run=hosting.invite)
     commands.add_parser("saude").set_defaults(run=hosting.health)
+    commands.add_parser("conferir").set_defaults(run=hosting.check)
 
     verify = commands.add_parser("verificar")
     verify.add_argument("file", type=Path, nargs="?")
@@ -108,6 +112,8 @@ def main() -> None:
     arguments = vars(_read(sys.argv[1:] or ["--help"]))
     run = arguments.pop("run")
     try:
+        for doubt in env_file.doubts():
+            print(f"Atenção: {doubt}", file=sys.stderr)
         if said := asyncio.run(run(Settings.load(), **arguments)):
             print(said)
     except HostError as problem:

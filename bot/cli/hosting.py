@@ -1,9 +1,11 @@
 """What each command-line command does. Each returns what it has to say, if anything."""
 
 import base64
+import shutil
+import sys
 import time
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import ExitStack, aclosing, asynccontextmanager, nullcontext, suppress
 from pathlib import Path
 
 from bot.app import App, build_registry
@@ -12,10 +14,12 @@ from bot.commands.archive import server_archive
 from bot.delivery.deadlines import HEARTBEAT
 from bot.host_error import HostError
 from bot.settings import GET_A_TOKEN, Settings
-from bot.storage import backup, migrate, servers, uptime
+from bot.storage import backup, checkup, migrate, servers, uptime
 from bot.storage.database import Database
 from bot.storage.pending import Territory
+from bot.storage.scratch import scratch_in
 
+PIPE = Path("-")
 INVITE = (
     "https://discord.com/oauth2/authorize?client_id={}&scope=bot+applications.commands"
     "&permissions=2252074691709952"
@@ -35,8 +39,9 @@ def _territory(settings: Settings) -> Territory:
 
 @asynccontextmanager
 async def _migrated(settings: Settings) -> AsyncIterator[Database]:
-    async with aclosing(Database(settings.database_url)) as database:
+    async with aclosing(Database(settings.database_url, patient=True)) as database:
         await backup.prepare(database, settings.backup_dir)
+    async with aclosing(Database(settings.database_url)) as database:
         yield database
 
 
@@ -76,23 +81,48 @@ async def invite(settings: Settings) -> str:
 
 
 async def verify(settings: Settings, file: Path) -> str:
-    if file.stat().st_size > verification.MAX_EXPORT:
-        raise HostError(f"{file} passa de {verification.MAX_EXPORT >> 20} MB, que é o limite.")
-    return verification.verify(file.read_text("utf-8-sig", "replace"))
+    with nullcontext(sys.stdin.buffer) if file == PIPE else file.open("rb") as source:
+        data = source.read(verification.MAX_EXPORT + 1)
+    if len(data) > verification.MAX_EXPORT:
+        raise HostError(f"O arquivo passa de {verification.MAX_EXPORT >> 20} MB, que é o limite.")
+    return verification.verify(data.decode("utf-8-sig", "replace"))
 
 
 async def back_up(settings: Settings, file: Path) -> str:
     async with aclosing(Database(settings.database_url)) as database:
-        await backup.backup(database, file)
-    return f"Backup salvo em {file}."
+        if file != PIPE:
+            await backup.backup(database, file)
+            return f"Backup salvo em {file}."
+        if sys.stdout.isatty():
+            raise HostError("Mande o backup para um arquivo: backup - > copia.db (no Docker, -T).")
+        with scratch_in(settings.backup_dir) as scratch:
+            await backup.backup(database, scratch / "backup.db")
+            with (scratch / "backup.db").open("rb") as saved:
+                shutil.copyfileobj(saved, sys.stdout.buffer)
+    return ""
 
 
 async def restore(settings: Settings, file: Path, replace: bool) -> str:
-    async with aclosing(Database(settings.database_url)) as database:
-        saved = await backup.restore(database, file, settings.backup_dir, replace=replace)
+    with ExitStack() as stack:
+        if file == PIPE:
+            file = stack.enter_context(scratch_in(settings.backup_dir)) / "entrada.db"
+            with file.open("wb") as received:
+                shutil.copyfileobj(sys.stdin.buffer, received)
+            if not file.stat().st_size:
+                raise HostError("Não veio nada pela entrada. Use restaurar - < copia.db.")
+        async with aclosing(Database(settings.database_url, patient=True)) as database:
+            saved = await backup.restore(database, file, settings.backup_dir, replace=replace)
     if saved:
         return f"Backup restaurado. O que havia antes ficou guardado em {saved}."
     return "Backup restaurado."
+
+
+async def check(settings: Settings) -> str:
+    async with _migrated(settings) as database:
+        found = await checkup.damage(database)
+    if found:
+        raise HostError("\n".join(["Há dados danificados:", *found]))
+    return "Todos os combates, fichas, rascunhos e regras estão legíveis."
 
 
 async def health(settings: Settings) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NewType
 
-from bot.views.card import Link
+from bot.views.card import Card, Link
 from rules.fight import AnyFight, Person
 from rules.move import Value
 from rules.refusal import Refusal
@@ -47,8 +47,8 @@ class Said:
     asked: bool  # by the message command; otherwise it only mentioned the bot
 
 
-async def _unseen(progress: str) -> None:
-    """For an adapter with nowhere to show progress."""
+async def _unseen(early: object) -> None:
+    """For an adapter that shows only the final answer, and cannot fail to."""
 
 
 @dataclass(frozen=True)
@@ -62,3 +62,5 @@ class Request:
     link: Link | None = None  # the control that was used, if one was
     progress: Callable[[str], Awaitable[None]] = _unseen
     said: Said | None = None
+    # Returns once the caller has the card's files, and refuses if they did not arrive.
+    hand_over: Callable[[Card], Awaitable[None]] = _unseen

@@ -3,13 +3,14 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
 from bot.commanding.pings import people_to_notify
 from bot.storage import drafts, fights, sheets, voices
+from bot.storage.codec import Damaged
 from bot.storage.database import Database, Tx
 from bot.storage.documents import Action
 from bot.storage.fights import Entry, Record
@@ -20,11 +21,16 @@ from rules import clocks, engine, events
 from rules.dice.verifiable import SeededDice
 from rules.fight import AnyFight, Person
 from rules.move import Move
+from rules.refusal import Refusal
 from rules.system import AnyPlay
 
 REPLY_GRACE = 4  # before an entry is taken to have missed its reply
 PANEL_DELAY = 1
 REMEMBERED_FIGHTS = 256
+DAMAGED = (
+    "A última ação deste combate ficou danificada no banco de dados. Quem narra pode voltar ao "
+    "último estado bom, com /combate desfazer, ou fechá-lo, com /combate encerrar."
+)
 NOT_UNDONE = (
     events.Opened,
     events.PostureSet,
@@ -87,9 +93,12 @@ class Writer:
         private: bool = False,
         settles: bool = True,
         undoable: int | None = None,
+        mends: bool = False,
     ) -> Card:
         """The card is written before the commit, so that a fault in it changes nothing."""
         record = self.record
+        if record.damaged and not mends:
+            raise Refusal(DAMAGED)
         author = self.author
         now = self.journal.now()
         before = record.fight
@@ -163,6 +172,8 @@ class Writer:
     async def _carry_over(self, closed: AnyFight, reverse: bool) -> None:
         players = {c.sheet_id: c for c in closed.combatants if c.sheet_id}
         for stored in await sheets.for_update(self.tx, players):
-            sheet = self.record.system.carry_over(stored.sheet, players[stored.id], reverse=reverse)
-            if sheet != stored.sheet:
-                await sheets.save(self.tx, stored.id, stored.name, sheet)
+            with suppress(Damaged):  # one bad sheet must not keep the fight from closing
+                piece = players[stored.id]
+                sheet = self.record.system.carry_over(stored.sheet, piece, reverse=reverse)
+                if sheet != stored.sheet:
+                    await sheets.save(self.tx, stored.id, stored.name, sheet)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 
 from bot.commanding.registry import Registry
 from bot.storage import corrections, drafts, fights, portraits, rolls, servers, sheets
+from bot.storage.codec import Damaged
 from bot.storage.database import AnyRow, Database
 from bot.storage.documents import to_plain
 from bot.views.card import File
@@ -43,7 +44,10 @@ async def read_into(
 
     def add(rows: list[AnyRow]) -> None:
         for row in rows:
-            result.add(fights.unpack_entry(record, row))
+            try:
+                result.add(fights.unpack_entry(record, row))
+            except Damaged:
+                result.damaged += 1
 
     for first in numbers[::BATCH]:
         async with database.transaction() as tx:
@@ -80,7 +84,7 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
                     f"rascunhos/{channel_id}-{quote(person, safe='')}.txt", draft.prose
                 )
         for owner, group in groupby(sorted(stored, key=lambda s: s.owner), lambda s: s.owner):
-            own = list(group)
+            own = [sheet for sheet in group if sheet.is_readable]
             prefix = quote(owner, safe="")
             for file in await asyncio.to_thread(export, registry.forms, own, "json"):
                 archive.writestr(f"fichas/{prefix}-{file.name}", file.data)

@@ -1,5 +1,6 @@
 """Opening, starting, looking at, closing and taking back."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from bot.commanding.commands import Commands, Description
@@ -7,7 +8,7 @@ from bot.commanding.context import Context
 from bot.commanding.options import Option, options_of
 from bot.commanding.registry import refuse_foreign
 from bot.commanding.voice import narrate
-from bot.commanding.write_path import new_seed
+from bot.commanding.write_path import DAMAGED, new_seed
 from bot.commands.suggestions import DEADLINES
 from bot.storage import fights, servers
 from bot.storage.database import Tx, lock
@@ -100,7 +101,10 @@ async def status(context: Context) -> Card:
 
 
 def _status(context: Context, record: Record) -> Card:
-    return panel.status(context.game(record).presenter, record, context.caller.id)
+    card = panel.status(context.game(record).presenter, record, context.caller.id)
+    if record.damaged and not record.fight.closed:
+        return replace(card, lead=f"⚠️ {DAMAGED} Este é o último estado bom:", rows=())
+    return card
 
 
 @commands.command("pendencias", "Lista os combates deste servidor que esperam por você")
@@ -120,7 +124,7 @@ async def close(context: Context, descricao: Description = "") -> Card:
 
     async with context.writing() as writer:
         context.caller.require_narrator(writer.record.fight, or_manager=True)
-        return await writer.apply(finish)
+        return await writer.apply(finish, mends=True)
 
 
 @commands.command("combate desfazer", "Desfaz a última ação; pode repetir")
@@ -135,10 +139,16 @@ async def undo(context: Context) -> Card:
             if prose not in play.system.unspoken(play.fight):
                 give_back(play, prose)
 
+    def mend(play: AnyPlay) -> None:
+        engine.rewind(play, play.fight)
+        play.emit(Undone(record.revision, "dano", None))
+
     async with context.writing(or_closed=True) as writer:
         record = writer.record
         reopened = None
         context.caller.require_narrator(record.fight, or_manager=record.fight.closed)
+        if record.damaged and not record.fight.closed:
+            return await writer.apply(mend, settles=False, undoable=record.undoable, mends=True)
         if not record.undoable:
             raise Refusal("Não há mais nada para desfazer neste combate.")
         earlier, undone = await fights.read(writer.tx, record, record.undoable - 1, record.undoable)

@@ -40,7 +40,7 @@ async def roll_dice(
 
     async with context.journal.writing(request.channel_id) as tx:
         record = await fights.latest(tx, request.channel_id)
-        if record and not record.fight.closed:
+        if record and not (record.fight.closed or record.damaged):
             if record.dice_count > MAX_DICE_ON_RECORD:
                 raise Refusal(
                     f"Este combate já registrou {MAX_DICE_ON_RECORD} dados, o limite para "
@@ -89,7 +89,7 @@ async def reveal(context: Context, rolagem: RollId) -> Card:
         if not await rolls.reveal(tx, rolagem):
             raise Refusal("Essa rolagem já foi revelada.")
         record = await fights.latest(tx, context.request.channel_id)
-        if record and record.id == stored.fight_id and not record.fight.closed:
+        if record and record.id == stored.fight_id and not (record.fight.closed or record.damaged):
             writer = context.writer(tx, record)
             return await writer.apply(lambda play: play.emit(event), settles=False)
     return roll_card(event, rolagem, context.caller.id, context.caller.name)

@@ -13,10 +13,13 @@ from bot.storage.fights import Record
 from bot.views.card import MAX_ATTACHMENT, Card, File
 from bot.views.chronicle.as_text import history_page
 from bot.views.chronicle.passages import Chronicle
+from bot.views.markup import count
 from rules.fight import Person
 from rules.refusal import Refusal, require_range
 
 PAGE = 4  # each entry may take two of a message's ten embeds
+FEW_COMBATANTS = 10
+LARGE_RECORD = 3000  # entries times combatants, since each entry holds the whole state
 FORMATS = {"markdown": "Markdown (texto)", "html": "HTML (crônica ilustrada)", "json": "JSON"}
 commands = Commands()
 
@@ -51,21 +54,30 @@ async def export(
         raise Refusal("O JSON sempre traz tudo. Para só a história, escolha Markdown ou HTML.")
     record = await context.fight(or_closed=True)
     chronicle = _chronicle(context, record, None if publico else context.caller.id)
+    large = record.revision * max(FEW_COMBATANTS, len(record.fight.combatants)) > LARGE_RECORD
+    async with context.slots.exporting(context.caller.id, large=large):
+        file = await _as_file(context, chronicle, formato, prose_only=so_historia)
+    lead = "📜 Aqui está o combate."
+    if chronicle.damaged:
+        lead += f" Não consegui ler {count(chronicle.damaged, 'ação', 'ações')} do registro."
+    if chronicle.narrator and not so_historia:
+        lead += " Como você narra, ele inclui os segredos. Para compartilhar, marque `publico`."
+    return Card(lead=lead, files=[file], private=True)
+
+
+async def _as_file(context: Context, chronicle: Chronicle, kind: str, *, prose_only: bool) -> File:
     await archive.read_into(context.database, chronicle)
-    if formato == "html":
+    if kind == "html":
         shown = {
             post.portrait for each in chronicle.passages for post in each.posts if post.portrait
         }
         async with context.database.transaction() as tx:
             chronicle.voices.portraits = await portraits.of_sheets(tx, shown)
-    file = await asyncio.to_thread(archive.written, chronicle, formato, prose_only=so_historia)
+    file = await asyncio.to_thread(archive.written, chronicle, kind, prose_only=prose_only)
     if len(file.data) > MAX_ATTACHMENT:
         file = File(
             f"{file.name}.zip", await asyncio.to_thread(archive.zipped, file.name, file.data)
         )
     if len(file.data) > MAX_ATTACHMENT:
         raise Refusal("Nem compactado o arquivo cabe no Discord. Tente em formato:markdown.")
-    lead = "📜 Aqui está o combate."
-    if chronicle.narrator and not so_historia:
-        lead += " Como você narra, ele inclui os segredos. Para compartilhar, marque `publico`."
-    return Card(lead=lead, files=[file], private=True)
+    return file

@@ -7,7 +7,7 @@ from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import Upload
-from bot.commands.sheets import require_room
+from bot.commands.sheets import as_files, require_room
 from bot.sheets.form import MAX_FILE, Forms
 from bot.storage import sheets
 from bot.views.card import Card
@@ -42,11 +42,10 @@ async def import_sheets(
         raise Refusal("O arquivo passa do limite de 1 MB. Divida as fichas em dois ou mais.")
     with context.slots.take("importação", context.caller.id):
         rows = await asyncio.to_thread(reading.read, await arquivo.read(), forms.columns)
-    async with context.changing_server() as tx:
-        owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
-        # A fight that closes meanwhile also writes to sheets, and takes only these row locks.
-        owned = await sheets.for_update(tx, [each.id for each in owned])
+        owned = await context.own_sheets()
         done = await asyncio.to_thread(importing.plan, forms, rows, owned)
+    async with context.changing_server() as tx:
+        await sheets.require_unchanged(tx, context.request.guild_id, context.caller.id, owned)
         require_room(owned, len(done.new))
         await sheets.add(tx, context.request.guild_id, context.caller.id, done.new)
         for sheet_id, changed in done.changed.items():
@@ -72,13 +71,7 @@ async def import_sheets(
 async def export_sheets(
     context: Context, formato: Annotated[str, Option("Formato (padrão: CSV)", FORMATS)] = "csv"
 ) -> Card:
-    from bot.sheets.exporting import export
-
     owned = await context.own_sheets()
     what = count(len(owned), "ficha") if owned else "Um modelo em branco"
     lead = f"📄 {what}. Depois de editar, envie com `/ficha importar`."
-    return Card(
-        lead=lead,
-        files=await asyncio.to_thread(export, context.registry.forms, owned, formato),
-        private=True,
-    )
+    return Card(lead=lead, files=await as_files(context, owned, formato), private=True)

@@ -1,5 +1,6 @@
 """A person's sheets in a server. Every answer is private, since a sheet may be a hidden NPC's."""
 
+import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,7 +15,7 @@ from bot.commands.suggestions import SheetName, sheet_names
 from bot.sheets.form import MAX_SHEETS, AnyForm, Values
 from bot.storage import sheets
 from bot.storage.sheets import NamedSheet, StoredSheet
-from bot.views.card import Card, Link, page_buttons
+from bot.views.card import Card, File, Link, page_buttons
 from bot.views.markup import bold, count
 from rules.move import Value
 from rules.names import clean_name, fold
@@ -23,6 +24,7 @@ from rules.system import AnySystem
 from rules.systems import TITLES
 
 PAGE = 25
+MANY_SHEETS = 100
 NAME = Option("Nome do personagem", name="nome", required=True)
 commands = Commands(groups={"ficha": "Suas fichas neste servidor", "ficha criar": "Cria uma ficha"})
 
@@ -170,18 +172,30 @@ async def erase(
     nome: Annotated[str | None, Option("O nome inteiro da ficha", suggest=sheet_names)] = None,
     todas: Annotated[bool, Option("Apagar todas as suas fichas neste servidor?")] = False,
 ) -> Card:
-    from bot.sheets.exporting import export  # the spreadsheet libraries load only when used
-
     if (nome is None) != todas:
         raise Refusal("Diga o nome da ficha, ou então marque todas.")
-    async with context.changing_server() as tx:
-        doomed = await sheets.owned(tx, context.request.guild_id, context.caller.id)
-        if nome is not None or not doomed:
-            doomed = [lookup.sheet(doomed, nome)]
-            if not fold(nome or "").startswith(fold(doomed[0].name)):
-                raise Refusal(f"Para apagar {doomed[0].name}, escreva o nome inteiro.")
-        copies = export(context.registry.forms, doomed, "json")
-        await sheets.remove(tx, [each.id for each in doomed])
+    doomed = owned = await context.own_sheets()
+    if nome is not None or not doomed:
+        doomed = [lookup.sheet(doomed, nome)]
+        if not fold(nome or "").startswith(fold(doomed[0].name)):
+            raise Refusal(f"Para apagar {doomed[0].name}, escreva o nome inteiro.")
+    copies = await as_files(context, doomed, "json")
     what = count(len(doomed), "ficha") if todas else bold(doomed[0].name)
-    lead = f"🗑️ Apaguei {what}. Se foi engano, envie esta cópia a `/ficha importar`."
-    return Card(lead=lead, files=copies, private=True)
+    way_back = "Se foi engano, envie esta cópia a `/ficha importar`."
+    await context.request.hand_over(
+        Card(lead=f"🗑️ Apagando {what}. {way_back}", files=copies, private=True)
+    )
+    async with context.changing_server() as tx:
+        await sheets.require_unchanged(tx, context.request.guild_id, context.caller.id, owned)
+        await sheets.remove(tx, [each.id for each in doomed])
+    return Card(lead=f"🗑️ Apaguei {what}. {way_back}", files=copies, private=True)
+
+
+async def as_files(context: Context, owned: list[StoredSheet], kind: str) -> list[File]:
+    def write() -> list[File]:
+        from bot.sheets.exporting import export  # the spreadsheet libraries load only when used
+
+        return export(context.registry.forms, [each for each in owned if each.is_readable], kind)
+
+    async with context.slots.exporting(context.caller.id, large=len(owned) > MANY_SHEETS):
+        return await asyncio.to_thread(write)

@@ -4,7 +4,9 @@ import logging
 
 from bot.commanding.write_path import Journal
 from bot.delivery.channels import Channels, Undelivered
+from bot.delivery.deadlines import Deadlines
 from bot.storage import fights, pending, voices
+from bot.storage.codec import Damaged
 from bot.storage.fights import Record
 from bot.storage.pending import EntryKey
 from bot.views.announcement import announcement
@@ -20,7 +22,8 @@ def nonce(record: Record, what: str) -> str:
 
 
 class Announcer:
-    def __init__(self, journal: Journal, channels: Channels) -> None:
+    def __init__(self, journal: Journal, channels: Channels, deadlines: Deadlines) -> None:
+        self.deadlines = deadlines
         self.database = journal.database
         self.now = journal.now
         self.presenters = journal.presenters
@@ -54,7 +57,12 @@ class Announcer:
         async with self.database.transaction() as tx:
             if not await pending.claim(tx, key, attempts, retry_at):
                 return False
-            [entry] = await fights.read(tx, record, key.number, key.number)
+            try:
+                [entry] = await fights.read(tx, record, key.number, key.number)
+            except Damaged:
+                log.warning("Canal %s: a ação %s está danificada.", record.channel_id, key.number)
+                await pending.mark_announced(tx, [key])
+                return True
             its_voices = await voices.of_entry(tx, entry)
         card = announcement(
             self.presenters[record.system.key],
@@ -75,6 +83,8 @@ class Announcer:
                 if retry_at is None:
                     await pending.mark_unreachable(tx, record.channel_id)
             return False
+        if attempts:
+            await self.deadlines.give_back(record.channel_id, entry.action.at)
         self.replying.add(key)
         self.replied(key, delivered=True)
         return True

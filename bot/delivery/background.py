@@ -14,6 +14,7 @@ from bot.storage.database import Unavailable
 from bot.storage.pending import Territory
 
 SWEEP_EVERY = 0.5
+LONGEST_TICK = 15
 FLUSH_EVERY = 0.1
 PAUSE_AFTER_A_FAULT = 3
 CHANNELS_PER_SWEEP = 20  # with two sweeps a second, near Discord's 50 requests
@@ -32,31 +33,40 @@ class Background:
     ) -> None:
         self.journal = journal
         self.territory = territory
-        self.announcer = Announcer(journal, channels)
-        self.deadlines = Deadlines(journal, territory)
+        self.deadlines = Deadlines(journal, territory, panels.reaches if panels else None)
+        self.announcer = Announcer(journal, channels, self.deadlines)
         self.panels = panels
         self.stopping = False
+        self._last_tick = journal.now()
         self._tasks: dict[tuple[str, int], asyncio.Task[None]] = {}
 
     async def run(self, is_online: Callable[[], bool]) -> None:
-        async def sweep_if_online() -> None:
-            online = is_online() and not self.stopping
-            await self.deadlines.note_presence(online=online)
-            if online:
-                await self.sweep()
-
         async with asyncio.TaskGroup() as loops:
-            loops.create_task(_every(SWEEP_EVERY, sweep_if_online))
+            loops.create_task(_every(SWEEP_EVERY, lambda: self.tick(online=is_online())))
             loops.create_task(_every(FLUSH_EVERY, self.announcer.flush))
 
-    async def sweep(self) -> None:
+    async def tick(self, *, online: bool) -> None:
+        self._notice_gap()
+        online = online and not self.stopping
+        await self.deadlines.note_presence(online=online)
+        if online:
+            await self.sweep(alarms_until=self._last_tick)
+
+    def _notice_gap(self) -> None:
+        now = self.journal.now()
+        if abs(now - self._last_tick) > LONGEST_TICK:
+            self.deadlines.note_gap()
+        self._last_tick = now
+
+    async def sweep(self, alarms_until: float | None = None) -> None:
         database = self.journal.database
         now = self.journal.now
         territory = self.territory
         async with database.transaction() as tx:
-            alarms = await pending.due_alarms(tx, territory, now(), ALARMS_PER_SWEEP)
-        for channel_id in alarms:
-            await self.deadlines.ring(channel_id)
+            alarms = await pending.due_alarms(
+                tx, territory, alarms_until or now(), ALARMS_PER_SWEEP
+            )
+        await asyncio.gather(*map(self.deadlines.ring, alarms))
         async with database.transaction() as tx:
             due = await pending.due_announcements(tx, territory, now(), MOST_PENDING)
             stale = await pending.stale_panels(tx, territory, now(), MOST_PENDING)

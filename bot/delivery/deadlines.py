@@ -1,20 +1,29 @@
 """Fires stored deadlines, and keeps track of when the bot could not be reached."""
 
 import logging
+from collections.abc import Awaitable, Callable
 
 from bot.commanding.write_path import Author, Journal, Writer
 from bot.storage import fights, pending, uptime
-from bot.storage.database import Conflict, Unavailable
+from bot.storage.database import Conflict, Tx, Unavailable
+from bot.storage.fights import Record
 from bot.storage.pending import Territory
 from rules import clocks
 
 HEARTBEAT = 20
 AFTER_A_FAULT = 600
+LOOK_AGAIN = 60
 log = logging.getLogger(__name__)
 
 
 class Deadlines:
-    def __init__(self, journal: Journal, territory: Territory) -> None:
+    def __init__(
+        self,
+        journal: Journal,
+        territory: Territory,
+        reaches: Callable[[Record], Awaitable[bool]] | None = None,
+    ) -> None:
+        self.reaches = reaches  # asked before anybody is said to have missed a deadline
         self.journal = journal
         self.territory = territory
         self._outages: list[clocks.Outage] = []
@@ -36,6 +45,10 @@ class Deadlines:
             self._since = since if online else None
             self._beat = now
 
+    def note_gap(self) -> None:
+        """The host slept or its clock jumped: it counts as down since the last heartbeat."""
+        self._since = None
+
     async def ring(self, channel_id: int) -> None:
         try:
             await self._ring(channel_id)
@@ -49,15 +62,44 @@ class Deadlines:
                 await pending.postpone_alarm(tx, channel_id, self.journal.now() + AFTER_A_FAULT)
 
     async def _ring(self, channel_id: int) -> None:
+        async with self.journal.database.transaction() as tx:
+            record = await fights.latest(tx, channel_id)
+            if record is None:
+                return
+            # Nobody is timed for what they have not been told.
+            retry_at = await pending.next_retry(tx, record.id)
+            now = self.journal.now()
+            if retry_at or record.damaged:
+                wait = min(max(retry_at - now, 1), LOOK_AGAIN) if retry_at else AFTER_A_FAULT
+                await pending.postpone_alarm(tx, channel_id, now + wait)
+                return
+        outages = list(self._outages)
+        missed = [clock.due for clock in record.fight.clocks.values() if clock.due <= now]
+        if missed and self.reaches and not await self.reaches(record):
+            outages.append((min(missed), self.journal.now()))
         async with self.journal.writing(channel_id) as tx:
             record = await fights.latest(tx, channel_id)
             alarm = clocks.next_alarm(record.fight) if record else None
             if record and alarm is not None and alarm <= self.journal.now():
-                author = Author(
-                    action_id=f"prazo-{record.id}-{record.revision + 1}",
-                    person=None,
-                    name="Prazo",
-                    command="prazo",
+                await self._writer(tx, record).apply(lambda play: clocks.ring(play, outages))
+            else:
+                await pending.postpone_alarm(tx, channel_id, alarm)
+
+    async def give_back(self, channel_id: int, since: float) -> None:
+        """The channel hears the bot again, and had not from that moment on."""
+        async with self.journal.writing(channel_id) as tx:
+            record = await fights.latest(tx, channel_id)
+            outage = since, self.journal.now()
+            if record and not record.damaged and clocks.time_back(record.fight, outage):
+                await self._writer(tx, record).apply(
+                    lambda play: clocks.give_back(play, outage), settles=False
                 )
-                writer = Writer(self.journal, tx, record, author)
-                await writer.apply(lambda play: clocks.ring(play, self._outages))
+
+    def _writer(self, tx: Tx, record: Record) -> Writer:
+        author = Author(
+            action_id=f"prazo-{record.id}-{record.revision + 1}",
+            person=None,
+            name="Prazo",
+            command="prazo",
+        )
+        return Writer(self.journal, tx, record, author)

@@ -1,5 +1,6 @@
 """Keeps each fight's pinned panel up to date. Many actions make one edit."""
 
+import asyncio
 import logging
 from contextlib import suppress
 
@@ -12,6 +13,7 @@ from bot.views.card import Card
 from bot.views.panel import cannot_pin, panel
 
 RETRIES = (2, 5, 30, 300)  # then it waits for the fight's next action
+PROBE_WITHIN = 3
 log = logging.getLogger(__name__)
 
 
@@ -39,6 +41,15 @@ class Panels:
                 return
         async with self.database.transaction() as tx:
             await pending.panel_shows(tx, fight_id, record.revision, self.now() + PANEL_DELAY)
+
+    async def reaches(self, record: Record) -> bool:
+        """Whether Discord answers for this channel, tried by an edit that changes nothing."""
+        try:
+            async with asyncio.timeout(PROBE_WITHIN):
+                await self._edit(record, panel(self.presenters[record.system.key], record))
+        except (Undelivered, TimeoutError):
+            return False
+        return True
 
     async def _show(self, record: Record) -> None:
         card = panel(self.presenters[record.system.key], record)

@@ -16,12 +16,11 @@ from bot.commanding.request import Request
 from bot.delivery.background import Background
 from bot.delivery.channels import Undelivered
 from bot.delivery.panels import Panels
-from bot.discord_ui import internals
+from bot.discord_ui import access, internals, upkeep
 from bot.discord_ui.channels import DiscordChannels, reporting
 from bot.discord_ui.incoming import focused_option, request_of, request_of_message
 from bot.discord_ui.reply import Reply
 from bot.discord_ui.tappable import Tappable
-from bot.discord_ui.tree import command_tree
 from bot.storage import pending
 from bot.storage.database import Unavailable
 from bot.storage.pending import EntryKey, Territory
@@ -31,6 +30,7 @@ from rules.refusal import Refusal
 REMEMBERED_EVENTS = 10_000
 SUGGEST_WITHIN = 2
 IDENTIFY_EVERY = 5
+FIRST_SYNC_WITHIN = 2
 log = logging.getLogger(__name__)
 
 
@@ -68,24 +68,50 @@ class Client(discord.AutoShardedClient):
         self.answering: set[int] = set()
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._connected: set[int] = set()
+        self._ever_connected: set[int] = set()
+        self._handing_over: dict[str, asyncio.Event] = {}
+        self._warned: set[int] = set()
+        self._may_identify = False
+        self._identify_every: float = IDENTIFY_EVERY
+        self._upkeep: list[asyncio.Task[None]] = []
+        self.api = upkeep.ApiWatch(self)
 
     async def setup_hook(self) -> None:
-        registry = self.app.registry
-        ids = await internals.sync_commands(self, command_tree(registry))
-        self.tappable.learn((c.name for c in registry.commands.values() if c.typed), ids)
+        syncing = asyncio.create_task(upkeep.sync_commands(self, self.app.registry, self.tappable))
+        self._upkeep = [syncing, asyncio.create_task(self.api.run())]
+        await asyncio.wait([syncing], timeout=FIRST_SYNC_WITHIN)
+
+    async def connect(self, *, reconnect: bool = True) -> None:
+        await self._wait_for_a_login()  # here, no socket is open yet
+        await super().connect(reconnect=reconnect)
+
+    async def close(self) -> None:
+        for task in self._upkeep:
+            task.cancel()
+        await super().close()
+
+    async def _wait_for_a_login(self) -> None:
+        logins = await internals.logins(self)
+        self._identify_every = IDENTIFY_EVERY / logins.at_once
+        if delay := login_delay(logins.total, logins.remaining, logins.reset_in):
+            log.warning("Restam %s conexões hoje; espero %.0f s.", logins.remaining, delay)
+            await asyncio.sleep(delay)
+        self._may_identify = True
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        logins = await internals.logins(self)
-        delay = login_delay(logins.total, logins.remaining, logins.reset_in)
-        if delay:
-            log.warning("Restam %s conexões hoje; espero %.0f s.", logins.remaining, delay)
-        await asyncio.sleep(max(delay, 0 if initial else IDENTIFY_EVERY / logins.at_once))
+        """A long wait here loses the socket, so it is kept to the credit of the next one."""
+        if shard_id in self._ever_connected and not self._may_identify:
+            await self._wait_for_a_login()
+        await asyncio.sleep(0 if initial else self._identify_every)
 
     def is_online(self) -> bool:
-        return len(self._connected) >= len(self.shard_ids or range(self.shard_count or 1))
+        shards = self.shard_ids or range(self.shard_count or 1)
+        return self.api.is_up and len(self._connected) >= len(shards)
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self._connected.add(shard_id)
+        self._ever_connected.add(shard_id)
+        self._may_identify = False
         log.info("Conectado ao Discord como %s (shard %s).", self.user, shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
@@ -132,6 +158,24 @@ class Client(discord.AutoShardedClient):
             return refusal("Estou reiniciando. Nada mudou; tente de novo em instantes.", request)
         return await self.app.handle(request)
 
+    async def _handle_in_turn(self, request: Request, reply: Reply) -> Card | None:
+        """Whoever has been handed a file takes that command as done, so their next one waits."""
+        person = request.caller.id
+        done = asyncio.Event()
+
+        async def hand_over(card: Card) -> None:
+            self._handing_over[person] = done
+            await reply.hand_over(card)
+
+        if earlier := self._handing_over.get(person):
+            await earlier.wait()
+        try:
+            return await self._handle(replace(request, hand_over=hand_over))
+        finally:
+            done.set()
+            if self._handing_over.get(person) is done:
+                del self._handing_over[person]
+
     @contextmanager
     def _announcing(self, card: Card | None) -> Iterator[None]:
         """An entry whose answer fails here is left for the announcer."""
@@ -152,11 +196,13 @@ class Client(discord.AutoShardedClient):
         reply = Reply(interaction, self.tappable)
         try:
             request = replace(request_of(interaction), progress=reply.progress)
-            card = await self._handle(request)
+            card = await self._handle_in_turn(request, reply)
             if card is None and request.said:
                 raise Refusal("Essa mensagem já foi jogada. Cada uma conta uma vez só.")
         except Refusal as reason:
             card = refusal(str(reason))
+        else:
+            card = card and self._with_warning(card, interaction, request)
         with self._announcing(card):
             try:
                 await reply.send(card)
@@ -164,6 +210,25 @@ class Client(discord.AutoShardedClient):
                 if not card or card.private or card.entry or card.replaces:
                     raise
                 await self.channels.send(interaction.channel_id or 0, card, str(interaction.id))
+        if card and card.entry:
+            await self._try_again(interaction.channel_id or 0)
+
+    def _with_warning(self, card: Card, interaction: discord.Interaction, request: Request) -> Card:
+        missing = access.lacking(interaction)
+        opening = request.command == "combate abrir" and missing
+        if card.replaces or not (opening or request.channel_id in self.channels.refusing):
+            return card
+        self.channels.refusing.discard(request.channel_id)  # until it refuses again
+        self._warned.add(request.channel_id)
+        return replace(card, lead=f"{card.lead}\n{access.warning(missing)}".strip())
+
+    async def _try_again(self, channel_id: int) -> None:
+        """Somebody has played there, perhaps after granting what was missing."""
+        if channel_id in self._warned:
+            self._warned.discard(channel_id)
+            with suppress(Unavailable):
+                async with self.app.database.transaction() as tx:
+                    await pending.retry_now(tx, channel_id, self.app.now())
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.message.edited_at:  # pinning and link previews are updates too

@@ -24,6 +24,12 @@ def role_ids(user: discord.User | discord.Member) -> list[int]:
     return list(user._roles) if isinstance(user, discord.Member) else []
 
 
+async def commands(client: discord.Client) -> list[Json]:
+    return [
+        dict(each) for each in await client.http.get_global_commands(client.application_id or 0)
+    ]
+
+
 async def sync_commands(client: discord.Client, tree: list[Json]) -> dict[str, str]:
     """Returns each top-level command's id."""
     payload: Any = tree

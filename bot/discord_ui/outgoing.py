@@ -11,6 +11,7 @@ import discord
 from bot.discord_ui.internals import Json
 from bot.discord_ui.tappable import Tappable
 from bot.views.card import (
+    MAX_ATTACHMENT,
     MAX_CARD_TEXT,
     MAX_FORM_TEXT,
     Card,
@@ -45,6 +46,9 @@ CONTINUES = "Não coube tudo: o texto inteiro está no arquivo anexo."
 log = logging.getLogger(__name__)
 
 
+NO_FILES = "-# O Discord não aceitou o anexo desta mensagem, que segue sem ele."
+
+
 async def message(card: Card, tappable: Tappable) -> Json:
     """Keyword arguments for sending."""
     lead = tappable(card.lead, bare_too=card.private)
@@ -65,7 +69,7 @@ async def message(card: Card, tappable: Tappable) -> Json:
         except Exception:  # the words must still go out
             log.exception("Erro ao desenhar uma imagem")
     users = [discord.Object(person) for person in card.notify if person.isdigit()][:100]
-    return {
+    sending = {
         "content": lead or None,
         "embeds": embeds,
         "view": _view(card.rows),
@@ -73,6 +77,18 @@ async def message(card: Card, tappable: Tappable) -> Json:
             discord.File(io.BytesIO(f.data), f.name, description=f.alt or None) for f in files
         ],
         "allowed_mentions": discord.AllowedMentions(everyone=False, roles=False, users=users),
+    }
+    too_large = any(len(file.data) > MAX_ATTACHMENT for file in files)
+    return without_files(sending) if too_large else sending
+
+
+def without_files(sending: Json) -> Json:
+    for embed in sending["embeds"]:
+        embed.set_thumbnail(url=None)
+    content = f"{sending['content'] or ''}\n{NO_FILES}".strip()
+    return sending | {
+        "files": [],
+        "content": content if size(content) <= CONTENT else sending["content"],
     }
 
 
@@ -178,13 +194,12 @@ def _view(rows: Sequence[Row]) -> discord.ui.View:
 def modal(form: Form) -> discord.ui.Modal:
     shown = discord.ui.Modal(title=form.title, custom_id=form.link.code, timeout=None)
     field: discord.ui.TextInput[discord.ui.Modal] = discord.ui.TextInput(
-        label=form.label,
         custom_id="texto",
         style=discord.TextStyle.paragraph,
         max_length=MAX_FORM_TEXT,
         default=form.text or None,
         required=form.required,
     )
-    shown.add_item(field)
+    shown.add_item(discord.ui.Label(text=form.label, component=field))
     shown.stop()
     return shown

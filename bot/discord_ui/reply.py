@@ -7,10 +7,11 @@ import discord
 
 from bot.delivery.channels import Undelivered
 from bot.discord_ui import outgoing
-from bot.discord_ui.channels import reporting
+from bot.discord_ui.channels import as_text_if_need_be, reporting
 from bot.discord_ui.internals import Json
 from bot.discord_ui.tappable import Tappable
 from bot.views.card import Card
+from rules.refusal import Refusal
 
 DEFER_AFTER = 1.5
 ACKNOWLEDGE_WITHIN = 5
@@ -23,6 +24,7 @@ class Reply:
         self.tappable = tappable
         self.interaction = interaction
         self._deferring: asyncio.Task[bool] | None = None
+        self._handed_over = False
         self._timer = asyncio.get_running_loop().call_later(DEFER_AFTER, self._defer)
 
     def _defer(self) -> asyncio.Task[bool]:
@@ -45,6 +47,22 @@ class Reply:
             ):
                 await self.interaction.edit_original_response(content=text)
 
+    async def hand_over(self, card: Card) -> None:
+        sending = await outgoing.message(card, self.tappable)
+        with suppress(Undelivered), reporting("entregar um arquivo", self.interaction.channel_id):
+            if sending["files"] and await self._defer():
+                async with asyncio.timeout(FOLLOW_UP_WITHIN):
+                    await self._fill_in(sending)
+                self._handed_over = True
+                return
+        raise Refusal("Não consegui entregar a sua cópia, então nada mudou. Tente de novo.")
+
+    async def _fill_in(self, sending: Json) -> None:
+        await self.interaction.edit_original_response(**outgoing.as_edit(sending))
+
+    async def _follow_up(self, sending: Json) -> None:
+        await as_text_if_need_be(lambda each: self.interaction.followup.send(**each), sending)
+
     async def send(self, card: Card | None) -> None:
         """Raises Undelivered. No card means that there is nothing to say."""
         cards = [*card.before, card] if card and not card.form else []
@@ -62,7 +80,7 @@ class Reply:
                 raise Undelivered("temporary")
             async with asyncio.timeout(FOLLOW_UP_WITHIN):
                 for sending in others:
-                    await self.interaction.followup.send(**sending)
+                    await self._follow_up(sending)
 
     async def _at_once(self, card: Card | None, sending: Json) -> None:
         response = self.interaction.response
@@ -72,18 +90,22 @@ class Reply:
             if card.form:
                 await response.send_modal(outgoing.modal(card.form))
             elif card.replaces and self.interaction.message:
-                await response.edit_message(**outgoing.as_edit(sending))
+                await as_text_if_need_be(
+                    lambda each: response.edit_message(**outgoing.as_edit(each)), sending
+                )
             elif card.leaves:
                 await response.defer()
             else:
-                await response.send_message(ephemeral=card.private, **sending)
+                await as_text_if_need_be(
+                    lambda each: response.send_message(ephemeral=card.private, **each), sending
+                )
         if card.leaves:
             await self._say_and_leave(sending, card.leaves)
 
     async def _say_and_leave(self, sending: Json, left: Card) -> None:
         interaction = self.interaction
         async with asyncio.timeout(FOLLOW_UP_WITHIN):
-            await interaction.followup.send(**sending)
+            await self._follow_up(sending)
         changes = outgoing.as_edit(await outgoing.message(left, self.tappable))
         with suppress(Undelivered), reporting("fechar um rascunho", interaction.channel_id):
             await interaction.edit_original_response(**changes)
@@ -93,13 +115,18 @@ class Reply:
         if card and card.form:
             late = "⚠️ Demorei demais para abrir o formulário. Tente de novo."
             await interaction.edit_original_response(content=late)
+        elif card and self._handed_over:  # the files stay as they were delivered
+            await interaction.edit_original_response(content=sending["content"])
         elif card and card.private:
-            await interaction.edit_original_response(**outgoing.as_edit(sending))
+            await as_text_if_need_be(self._fill_in, sending)
         elif card and card.replaces and interaction.message:
             await interaction.message.edit(**outgoing.as_edit(sending))
             await interaction.delete_original_response()
         else:
             # Deferring fixed the first message as private, so a public answer is a second one.
-            await interaction.delete_original_response()
+            # A follow-up would fill in the first, unless that has been done already.
             if card:
-                await interaction.followup.send(**sending)
+                await interaction.edit_original_response(content="Pronto.")
+                await self._follow_up(sending)
+            with suppress(Undelivered), reporting("apagar um aviso", interaction.channel_id):
+                await interaction.delete_original_response()

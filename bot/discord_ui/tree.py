@@ -1,6 +1,7 @@
 """The command table, as the tree of slash commands that Discord is sent."""
 
 from discord import AppCommandOptionType as Type
+from discord import Permissions
 
 from bot.commanding.options import Option
 from bot.commanding.registry import Registry
@@ -15,6 +16,11 @@ TYPES: dict[object, Type] = {
     RoleId: Type.role,
     Upload: Type.attachment,
 }
+FOR_MANAGERS = ("servidor",)
+COMPARED = (
+    *("name", "description", "type", "required", "autocomplete", "value", "min_value", "max_value"),
+    *("default_member_permissions", "contexts", "integration_types"),
+)
 SLASH_COMMAND = 1
 MESSAGE_COMMAND = 3
 PLAY_MESSAGE = "Jogar este post"
@@ -34,6 +40,9 @@ def command_tree(registry: Registry) -> list[Json]:
         options = sorted(command.options.values(), key=lambda option: not option.required)
         level.append(_node(leaf, command.help, Type.subcommand, [_option(o) for o in options]))
     slash = [node | {"type": SLASH_COMMAND} for node in roots]
+    for node in slash:
+        if node["name"] in FOR_MANAGERS:
+            node["default_member_permissions"] = str(Permissions(manage_guild=True).value)
     return [
         node | IN_SERVERS_ONLY for node in [*slash, {"name": PLAY_MESSAGE, "type": MESSAGE_COMMAND}]
     ]
@@ -54,4 +63,17 @@ def _option(option: Option) -> Json:
         node["choices"] = [{"name": name, "value": v} for v, name in option.choices.items()]
     elif option.suggest:
         node["autocomplete"] = True
+    if option.bounds and option.kind is int:
+        node["min_value"], node["max_value"] = option.bounds
     return node
+
+
+def same_commands(ours: list[Json], theirs: list[Json]) -> bool:
+    """Discord adds fields of its own, leaves out what is false or empty, and may reorder."""
+
+    def essence(node: Json) -> Json:
+        nested = {key: list(map(essence, node.get(key) or ())) for key in ("options", "choices")}
+        given = {key: node.get(key) for key in COMPARED}
+        return nested | {k: v for k, v in given.items() if v is not False and v not in (None, "")}
+
+    return {c["name"]: essence(c) for c in ours} == {c["name"]: essence(c) for c in theirs}

@@ -16,6 +16,9 @@ from bot.sheets.form import MAX_FILE, Forms, Values
 from bot.sheets.reading import FORMULA
 from bot.storage.sheets import StoredSheet
 from bot.views.card import File
+from rules.names import NOT_CHARACTERS
+
+WRITABLE = str.maketrans("", "", NOT_CHARACTERS)
 
 
 def export(forms: Forms, sheets: Sequence[StoredSheet], kind: str) -> list[File]:
@@ -70,7 +73,7 @@ def _xlsx(forms: Forms, rows: list[Values]) -> bytes:
     tab.title = "Fichas"
     tab.freeze_panes = "C2"
     for row in _table(forms, rows):
-        tab.append(list(row))
+        tab.append([cell.translate(WRITABLE) if isinstance(cell, str) else cell for cell in row])
     for cell in (cell for row in tab.iter_rows() for cell in row):
         if cell.data_type in ("f", "e"):
             cell.data_type = "s"

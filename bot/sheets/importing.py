@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.inputs.field import Field
 from bot.inputs.option_line import read_line
-from bot.sheets.form import AnyForm, Forms, Values
+from bot.sheets.form import MAX_PARTS, AnyForm, Forms, Values
 from bot.sheets.reading import Pairs, Reading, Source, Uncalculated, column_name
 from bot.storage.sheets import NamedSheet, StoredSheet
 from rules.move import Value
@@ -16,12 +16,15 @@ from rules.systems import SYSTEMS, TITLES
 SYSTEM = Field("", TITLES, name="sistema")
 NAME = Field("", check=clean_name, name="nome")
 MOST_FAULTS = 15
+MOST_COUNTED = 100
 
 
 class Faults(Refusal):
     def __init__(self, faults: list[str]) -> None:
         lines = ["Não importei nada. Corrija e envie de novo:", *faults[:MOST_FAULTS]]
-        if len(faults) > MOST_FAULTS:
+        if len(faults) > MOST_COUNTED:
+            lines.append("… e muitos outros.")
+        elif len(faults) > MOST_FAULTS:
             lines.append(f"… e mais {len(faults) - MOST_FAULTS}.")
         super().__init__("\n".join(lines))
 
@@ -39,9 +42,11 @@ def plan(forms: Forms, reading: Reading, existing: list[StoredSheet]) -> Import:
     """A sheet that exists keeps whatever the file has no column for."""
     result = Import(ignored=dict(reading.ignored))
     faults = list[str]()
-    stored = {(each.system, fold(each.name)): each for each in existing}
+    stored = {(each.system, fold(clean_name(each.name))): each for each in existing}
     seen: dict[tuple[str, str], str] = {}
     for source in reading.rows:
+        if len(faults) > MOST_COUNTED:
+            break
         row = _Row(source, faults)
         system = row.system(forms)
         name = row.name()
@@ -141,9 +146,11 @@ def _parts(form: AnyForm, cell: object) -> list[Values]:
     options = {"nome": NAME, **form.part_options}
     parts = []
     listed = cell if isinstance(cell, list) else [cell]
-    for each in (
-        [line for line in cell.splitlines() if line.strip()] if isinstance(cell, str) else listed
-    ):
+    if isinstance(cell, str):
+        listed = [line for line in cell.splitlines() if line.strip()]
+    if len(listed) > MAX_PARTS:
+        raise Refusal(f"Uma ficha tem no máximo {MAX_PARTS} {form.parts}.")
+    for each in listed:
         given: Mapping[str, object]
         if isinstance(each, Pairs):
             given = {column_name(key): value for key, value in each.items if value is not None}

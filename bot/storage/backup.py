@@ -2,7 +2,6 @@
 
 import logging
 import os
-import tempfile
 from contextlib import aclosing
 from datetime import datetime
 from pathlib import Path
@@ -12,6 +11,7 @@ from sqlalchemy import MetaData, Table, delete, func, insert, select
 from bot.host_error import HostError
 from bot.storage import migrate, tables
 from bot.storage.database import Database, Tx, lock
+from bot.storage.scratch import scratch_in
 
 BATCH = 500
 log = logging.getLogger(__name__)
@@ -38,10 +38,9 @@ async def backup(database: Database, target: Path) -> None:
         raise HostError(f"{target} já existe. Escolha outro nome para o backup.")
     if database.file and not database.file.is_file():
         raise HostError(f"Não há banco de dados em {database.file}. Confira DATABASE_URL.")
-    target.parent.mkdir(parents=True, exist_ok=True)
     # Its own connection, since a migration holds the usual one while it waits for this.
-    async with aclosing(Database(database.url)) as source, source.transaction() as tx:
-        with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+    async with aclosing(Database(database.url, patient=True)) as source, source.transaction() as tx:
+        with scratch_in(target.parent) as scratch:
             partial = Path(scratch, "backup.db")
             if source.is_sqlite:
                 await tx.exec_driver_sql("VACUUM INTO ?", (str(partial),))
@@ -72,7 +71,8 @@ async def restore(database: Database, path: Path, folder: Path, *, replace: bool
     """Returns where the data that it replaced was saved, if there was any."""
     if not path.is_file():
         raise HostError(f"Não encontrei o backup {path}.")
-    with tempfile.TemporaryDirectory() as scratch:
+    path.open("rb").close()  # SQLite would not say that permission is what it lacks
+    with scratch_in(folder) as scratch:
         copy = Path(scratch, "backup.db")  # an older backup is migrated here, not in place
         await backup(Database.in_file(path), copy)
         async with aclosing(Database.in_file(copy)) as source:

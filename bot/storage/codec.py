@@ -12,6 +12,14 @@ FORMAT = 2
 T = TypeVar("T")
 
 
+class Damaged(Refusal):
+    def __init__(self) -> None:
+        super().__init__(
+            "Não consigo ler o que foi salvo: está danificado. Avise quem hospeda o bot, que pode "
+            "conferir o banco de dados e restaurar um backup."
+        )
+
+
 def pack(document: object) -> bytes:
     return zlib.compress(adapter(type(document)).dump_json(document), 1)
 
@@ -20,9 +28,12 @@ def unpack(kind: type[T], data: bytes, stored_format: int) -> T:
     """An unknown key is an error: passing over it would turn a saved value into a default."""
     if stored_format > FORMAT:
         raise Refusal("Isto foi salvo por uma versão mais nova do bot. Peça para atualizá-lo.")
-    text: bytes | str = zlib.decompress(data)
-    for older in range(stored_format, FORMAT):
-        if upgrade := UPGRADES[older].get(kind):
-            text = json.dumps(upgrade(json.loads(text)))
-    document: T = adapter(kind).validate_json(text, extra="forbid")
+    try:
+        text: bytes | str = zlib.decompress(data)
+        for older in range(stored_format, FORMAT):
+            if upgrade := UPGRADES[older].get(kind):
+                text = json.dumps(upgrade(json.loads(text)))
+        document: T = adapter(kind).validate_json(text, extra="forbid")
+    except (zlib.error, ValueError) as error:
+        raise Damaged from error
     return document

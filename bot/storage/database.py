@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from sqlalchemy import URL, BigInteger, Row, event, exc, func, literal, make_url, select
 from sqlalchemy.engine.interfaces import DBAPIConnection
@@ -20,6 +21,9 @@ DRIVERS = {
 }
 LOCK_WAIT = 4
 QUEUE_WAIT = 8
+STATEMENT_WAIT = 6
+TLS_OPTIONS = ("sslmode", "sslrootcert", "sslcert", "sslkey")
+OTHERS_OPTIONS = ("channel_binding", "connect_timeout", "pgbouncer", "schema", "supa")
 
 
 class Conflict(Exception):
@@ -35,7 +39,8 @@ class Unavailable(Exception):
 
 
 class Database:
-    def __init__(self, address: str | URL) -> None:
+    def __init__(self, address: str | URL, *, patient: bool = False) -> None:
+        """`patient` is for migrations and backups, whose statements may take long."""
         try:
             url = make_url(address)
             self.url = url.set(drivername=DRIVERS[url.get_backend_name()])
@@ -47,11 +52,15 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         # SQLite has one writer anyway, and a queue in the pool is fairer than its retry loop.
         sqlite = {"pool_size": 1, "connect_args": {"timeout": LOCK_WAIT}}
+        tls = {key: value for key, value in self.url.query.items() if key in TLS_OPTIONS}
         postgres = {
             "pool_size": 8,
             "pool_pre_ping": True,
             "connect_args": {
                 "timeout": LOCK_WAIT,
+                "command_timeout": None if patient else STATEMENT_WAIT,
+                # asyncpg reads libpq's TLS options from a DSN alone.
+                "dsn": f"postgresql://?{urlencode(tls)}" if tls else None,
                 "server_settings": {"lock_timeout": f"{LOCK_WAIT}s"},
             },
         }
@@ -59,7 +68,7 @@ class Database:
             raise HostError("DATABASE_URL precisa apontar para um arquivo, ou nada fica salvo.")
         try:
             self.engine = create_async_engine(
-                self.url,
+                self.url.difference_update_query([*TLS_OPTIONS, *OTHERS_OPTIONS]),
                 max_overflow=0,
                 pool_timeout=QUEUE_WAIT,
                 hide_parameters=True,
@@ -115,6 +124,10 @@ def _cause(error: Exception) -> str:
     text = str(getattr(error, "orig", error)).lower()
     if isinstance(error, exc.TimeoutError) or "lock" in text:
         return "o banco de dados está ocupado"
+    if isinstance(error, TimeoutError):
+        return "o banco de dados não responde"
+    if "ssl" in text or "certificate" in text:
+        return "a conexão segura com o banco de dados falhou; confira sslmode em DATABASE_URL"
     if "full" in text or "no space" in text or "disk i/o" in text:
         return "o disco da máquina do bot está cheio ou com defeito"
     if "not a database" in text or "malformed" in text:

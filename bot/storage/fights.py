@@ -1,5 +1,6 @@
 """Fights, and the entries that each one is made of."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, insert, select, update
@@ -39,12 +40,14 @@ class Record:
     panel_id: int | None = None
     panel_pinned: bool = False
     pin_refused: bool = False
+    damaged: bool = False  # its latest state is unreadable, and `fight` is the last good one
 
     @property
     def system(self) -> AnySystem:
         return SYSTEMS[self.fight.system]
 
 
+SALVAGE = 200  # how many entries back a good state is looked for
 _f = fights.c
 _e = entries.c
 _CURRENT = select(fights, _e.undoable, _e.format, _e.state).join(
@@ -61,8 +64,25 @@ _ADVANCE = (
 )
 
 
-def _record(row: AnyRow) -> Record:
-    fight = codec.unpack(SYSTEMS[row.system].fight_type, row.state, row.format)
+async def _record(tx: Tx, row: AnyRow) -> Record:
+    try:
+        return _with_state(row, codec.unpack(SYSTEMS[row.system].fight_type, row.state, row.format))
+    except codec.Damaged:
+        fight, undoable = await _last_good(tx, row)
+        fight.closed = row.open_channel_id is None
+        return replace(_with_state(row, fight), undoable=undoable, damaged=True)
+
+
+async def _last_good(tx: Tx, row: AnyRow) -> tuple[AnyFight, int]:
+    """With none, an empty fight that whoever manages the server can close."""
+    kind = SYSTEMS[row.system].fight_type
+    for earlier in reversed(await read_packed(tx, row.id, row.revision - SALVAGE, row.revision)):
+        with suppress(codec.Damaged):
+            return codec.unpack(kind, earlier.state, earlier.format), earlier.undoable
+    return kind(name="Combate danificado", narrators=["ninguém"]), 0
+
+
+def _with_state(row: AnyRow, fight: AnyFight) -> Record:
     return Record(
         id=row.id,
         guild_id=row.guild_id,
@@ -82,12 +102,12 @@ def _record(row: AnyRow) -> Record:
 async def latest(tx: Tx, channel_id: int) -> Record | None:
     """The channel's open fight, else its last."""
     row = (await tx.execute(_LATEST, {"channel": channel_id})).first()
-    return _record(row) if row else None
+    return await _record(tx, row) if row else None
 
 
 async def by_id(tx: Tx, fight_id: int) -> Record | None:
     row = (await tx.execute(_BY_ID, {"fight": fight_id})).first()
-    return _record(row) if row else None
+    return await _record(tx, row) if row else None
 
 
 async def ids_in(tx: Tx, guild_id: int) -> list[int]:
@@ -106,7 +126,7 @@ async def awaiting(tx: Tx, guild_id: int, person: Person, most: int) -> tuple[li
     """The most urgent of the fights that wait for a person, and how many there are."""
     waits = and_(_live(guild_id), _f.awaited.contains(f"\n{person}\n", autoescape=True))
     query = _CURRENT.where(waits).order_by(_f.alarm_at.nulls_last(), _f.id).limit(most)
-    records = [_record(row) for row in await tx.execute(query)]
+    records = [await _record(tx, row) for row in await tx.execute(query)]
     return records, await tx.scalar(select(func.count()).where(waits)) or 0
 
 
@@ -182,6 +202,7 @@ async def append(
         dice_count=dice_count,
         fight=entry.fight,
         unreachable=False,
+        damaged=False,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, ColumnElement, bindparam, case, literal, select, update
+from sqlalchemy import BigInteger, ColumnElement, bindparam, case, func, literal, select, update
 
 from bot.storage.database import Tx
 from bot.storage.tables import entries, fights
@@ -54,8 +54,9 @@ async def due_alarms(tx: Tx, territory: Territory, now: float, most: int) -> lis
     return list(await tx.scalars(query.order_by(_f.alarm_at).limit(most)))
 
 
-async def postpone_alarm(tx: Tx, channel_id: int, until: float) -> None:
-    await tx.execute(update(fights).where(_f.open_channel_id == channel_id).values(alarm_at=until))
+async def postpone_alarm(tx: Tx, channel_id: int, until: float | None) -> None:
+    timed = _f.open_channel_id == channel_id, ~_f.unreachable
+    await tx.execute(update(fights).where(*timed).values(alarm_at=until))
 
 
 async def due_announcements(tx: Tx, territory: Territory, now: float, most: int) -> list[EntryKey]:
@@ -107,3 +108,16 @@ async def panel_shows(tx: Tx, fight_id: int, revision: int, again_at: float) -> 
 
 async def note_panel(tx: Tx, fight_id: int, **columns: object) -> None:
     await tx.execute(update(fights).where(_f.id == fight_id).values(**columns))
+
+
+async def next_retry(tx: Tx, fight_id: int) -> float | None:
+    """Set while something that was sent to the fight's channel has yet to get there."""
+    tried = _e.announce_at >= 0, _e.fight_id + 0 == fight_id, _e.attempts > 0
+    first: float | None = await tx.scalar(select(func.min(_e.announce_at)).where(*tried))
+    return first
+
+
+async def retry_now(tx: Tx, channel_id: int, now: float) -> None:
+    here = select(_f.id).where(_f.open_channel_id == channel_id).scalar_subquery()
+    tried = _e.announce_at >= 0, _e.fight_id + 0 == here, _e.attempts > 1
+    await tx.execute(update(entries).where(*tried).values(announce_at=now, attempts=1))

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import delete, insert, select, update
 
 from bot.storage import codec, portraits
-from bot.storage.database import AnyRow, Tx
+from bot.storage.database import AnyRow, Conflict, Tx
 from bot.storage.tables import sheets
 from rules.fight import Person
 from rules.names import fold
@@ -24,11 +24,19 @@ class StoredSheet:
         self.system: str = row.system
         self.name: str = row.name
         self.in_use: bool = row.in_use
-        self._row = row
+        self.data: bytes = row.data
+        self._format: int = row.format
 
     @cached_property
     def sheet(self) -> Any:
-        return codec.unpack(SYSTEMS[self.system].sheet_type, self._row.data, self._row.format)
+        return codec.unpack(SYSTEMS[self.system].sheet_type, self.data, self._format)
+
+    @property
+    def is_readable(self) -> bool:
+        try:
+            return self.sheet is not None
+        except codec.Damaged:
+            return False
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,15 @@ async def owned(tx: Tx, guild_id: int, owner: Person | None) -> list[StoredSheet
 async def for_update(tx: Tx, ids: Iterable[int]) -> list[StoredSheet]:
     query = select(sheets).where(_s.id.in_(ids)).order_by(_s.id).with_for_update()
     return [StoredSheet(row) for row in await tx.execute(query)]
+
+
+async def require_unchanged(tx: Tx, guild_id: int, owner: Person, seen: list[StoredSheet]) -> None:
+    """For slow work that was done outside the transaction. A closing fight takes these locks."""
+    mine = _s.guild_id == guild_id, _s.owner == owner
+    query = select(_s.id, _s.name, _s.data).where(*mine).order_by(_s.id).with_for_update()
+    now = {tuple(row) for row in await tx.execute(query)}
+    if now != {(each.id, each.name, each.data) for each in seen}:
+        raise Conflict
 
 
 def _columns(name: str, sheet: object) -> dict[str, object]:

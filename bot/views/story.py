@@ -163,7 +163,12 @@ def _lapse(event: e.Lapsed, name: str) -> str:
 
 
 def undoing(event: e.Undone) -> str:
-    what = {"prazo": "o vencimento do prazo", "": "em segredo", "post": "um post"}
+    what = {
+        "prazo": "o vencimento do prazo",
+        "": "em segredo",
+        "post": "um post",
+        "dano": "estava danificada",
+    }
     said = what.get(event.command, f"/{event.command}")
     text = f"↩️ Quem narra desfez a ação nº {event.entry} ({said})."
     return f"{text}\nO combate foi reaberto." if event.commitment else text

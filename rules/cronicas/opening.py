@@ -1,11 +1,13 @@
 """Where a piece starts, when the narrator has given it no square."""
 
+from collections import Counter
 from itertools import product
 
 from rules.cronicas.geometry import Square, between
 from rules.cronicas.situation import SURPRISED
 from rules.cronicas.state import CronicasFight, Piece
 
+WEIGHED = 64
 Score = tuple[int, ...]  # the lowest wins
 
 
@@ -17,6 +19,20 @@ def opening_distance(piece: Piece, opponent: Piece) -> int:
 
 def _melee_range(piece: Piece, opponent: Piece) -> int:
     return max((c.weapon.ideal + 1 for c in (piece, opponent) if c.weapon.manejo), default=0)
+
+
+def _ring(centre: Square, distance: int) -> list[Square]:
+    offsets = product(range(-distance, distance + 1), repeat=2)
+    return [
+        Square(centre.file + x, centre.rank + y)
+        for x, y in offsets
+        if max(abs(x), abs(y)) == distance
+    ]
+
+
+def _near(centre: Square, squares: list[Square]) -> list[Square]:
+    """Weighing every square of a large board would take seconds."""
+    return sorted(sorted(squares, key=centre.spread)[:WEIGHED])
 
 
 def _too_many_to_stand_apart(fight: CronicasFight) -> bool:
@@ -58,35 +74,37 @@ class Opening:
             return min(free, key=Square((size.files - 1) // 2, rank).spread)
         free = self._no_nearer_than_allowed(free)
         if not self.piece.weapon.manejo:
-            return min(free, key=self._as_archer)
+            return self._behind_its_side(free)
         front = [c for c in self.foes if c.weapon.manejo] or self.foes
         if self.in_ranks and (square := self._in_rank(free, front)):
             return square
         loads = {foe.at: len(self._facing(foe)) for foe in front}
         least = min(loads.values())
         if least and self.foes_to_come:
-            return min(free, key=self._in_line)
+            return min(_near(self.allies[0].at, free), key=self._in_line)
         due = [at for at, load in loads.items() if load == least]
         # A square that also faces somebody busier would make the sharing uneven.
         busy = [at for at, load in loads.items() if load > least]
-        even = [s for s in free if all(s.distance(at) != self.wanted[at] for at in busy)]
+        usable = set(free)
+        if least:
+            usable.difference_update(*(_ring(at, self.wanted[at]) for at in busy))
         pairs = [
             (square, at)
             for at in due
-            for square in (even if least else free)
-            if square.distance(at) == self.wanted[at] and not self.fight.walled(square, at)
+            for square in _ring(at, self.wanted[at])
+            if square in usable and not self.fight.walled(square, at)
         ]
         if pairs:
             return min(pairs, key=lambda pair: self._against(*pair))[0]
-        return min(free, key=lambda square: self._left_free(square, due[0]))
+        return min(_near(due[0], free), key=lambda square: self._left_free(square, due[0]))
 
     def _no_nearer_than_allowed(self, free: list[Square]) -> list[Square]:
         """On a board too full for that, those that come nearest to it."""
-        excess = {
-            square: sum(max(0, wanted - square.distance(at)) for at, wanted in self.wanted.items())
-            for square in free
-        }
-        least = min(excess.values())
+        excess = Counter[Square]()
+        for at, wanted in self.wanted.items():
+            for distance in range(1, wanted):
+                excess.update(dict.fromkeys(_ring(at, distance), wanted - distance))
+        least = min(excess[square] for square in free)
         return [square for square in free if excess[square] == least]
 
     def _blocked(self, square: Square, foe: Square) -> bool:
@@ -122,7 +140,7 @@ class Opening:
             return None
         first = self.allies[0].at
         return min(
-            free,
+            _near(first, free),
             key=lambda s: (
                 abs(s.rank - first.rank),
                 any(s.distance(ally.at) < 2 for ally in self.allies),
@@ -148,26 +166,28 @@ class Opening:
 
     def _can_be_faced(self, square: Square) -> bool:
         """From a free square that is out of its allies' way."""
-        ideal = self.piece.weapon.ideal
-        offsets = product(range(-ideal, ideal + 1), repeat=2)
-        ring = (Square(square.file + x, square.rank + y) for x, y in offsets)
         return any(
-            spot.distance(square) == ideal
-            and self.fight.size.holds(spot)
+            self.fight.size.holds(spot)
             and spot not in self.cover
             and all(spot.distance(ally.at) > ally.weapon.ideal for ally in self.allies)
-            for spot in ring
+            for spot in _ring(square, self.piece.weapon.ideal)
         )
 
-    def _as_archer(self, square: Square) -> Score:
-        foe = min(self.wanted, key=square.distance)
-        gap = square.distance(foe)
-        anchor = self.allies[0].at if self.allies else foe
-        line = min(map(anchor.distance, self.wanted)) if self.allies else 3
+    def _behind_its_side(self, free: list[Square]) -> Square:
+        anchor = self.allies[0].at if self.allies else self.foes[0].at
+        nearest = min(self.wanted, key=anchor.distance)
+        line = anchor.distance(nearest) if self.allies else 3  # how far off its side stands
         behind = Square(anchor.file, anchor.rank + self.backwards * (2 if self.allies else 4))
-        return (
-            max(0, gap - self.piece.weapon.metres),
-            max(0, min(max(line, 2), 4) + 1 - gap),
-            self._blocked(square, foe),
-            square.spread(behind),
-        )
+
+        def unsuitability(square: Square) -> Score:
+            foe = min(self.wanted, key=square.distance)
+            gap = square.distance(foe)
+            return (
+                max(0, gap - self.piece.weapon.metres),
+                max(0, min(max(line, 2), 4) + 1 - gap),
+                self._blocked(square, foe),
+                square.spread(behind),
+            )
+
+        in_range = anchor.distance(nearest) <= self.piece.weapon.metres
+        return min(_near(behind if in_range else nearest, free), key=unsuitability)

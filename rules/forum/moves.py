@@ -25,6 +25,7 @@ from rules.system import Play
 ForumPlay = Play[ForumFight]
 MAX_DIFFERENCE = 4
 MAX_OPEN_CLASHES = 250
+MAX_TARGETS = 1500  # summed over the open attacks, and over those of one move
 REACTIONS: tuple[Reaction, ...] = ("defesa", "esquiva", "revidar", "aceitar")
 
 
@@ -93,6 +94,11 @@ def draft(
         )
     if len(fight.clashes) >= MAX_OPEN_CLASHES:
         raise Refusal(f"Já há {MAX_OPEN_CLASHES} ataques em aberto, que é o limite.")
+    if sum(len(clash.answers) for clash in fight.clashes) + len(targets) > MAX_TARGETS:
+        raise Refusal(
+            f"Os ataques em aberto passariam de {MAX_TARGETS} alvos, que é o limite. "
+            "Faça uma parte agora, e o resto depois que essa se resolver."
+        )
     return Clash(
         id=0,
         strikes=[Strike(attacker.id, attack.boost)],
@@ -117,6 +123,8 @@ def attack(
         raise Refusal("Só quem narra pode declarar um ataque surpresa.")
     check_boost(play, attacker, how.boost, "ataque", typed_kind=how.kind_typed)
     clash = draft(play.fight, attacker, targets, how, allies)
+    if len(targets) > 1 and _aimed_so_far(play) + len(targets) > MAX_TARGETS:
+        raise Refusal(f"Uma jogada só atinge até {MAX_TARGETS} alvos. Divida-a em duas.")
     clash.id = play.fight.next_id("clash")
     play.fight.clashes.append(clash)
     play.emit(
@@ -135,6 +143,10 @@ def attack(
     for ally in allies:
         if ally.owner == attacker.owner and not why_not_attack(ally):
             join(play, ally, clash, Boost())
+
+
+def _aimed_so_far(play: ForumPlay) -> int:
+    return sum(len(event.targets) for event in play.events if isinstance(event, events.Attacked))
 
 
 def join(play: ForumPlay, fighter: Fighter, clash: Clash, boost: Boost) -> None:

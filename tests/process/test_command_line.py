@@ -1,11 +1,14 @@
 import asyncio
 import logging
 import resource
+import sys
+from pathlib import Path
 
 import pytest
 
 from bot.cli import main
 from bot.cli.logs import Redacting
+from bot.settings import Settings
 from tests.support.bot_process import TOKEN, command_line
 from tests.support.loopback import is_private, words
 
@@ -102,3 +105,38 @@ def test_a_token_never_reaches_the_log_even_in_a_traceback():
         "bot", logging.ERROR, "", 0, "%s", (TOKEN,), (ValueError, error, None)
     )
     assert Redacting([TOKEN]).format(record).count("[oculto]") == 2
+
+
+@pytest.mark.parametrize("pasted", ["Bot {}", "<{}>", "{};", "“{}”", "DISCORD_TOKEN={}"])
+def test_what_is_copied_along_with_a_token_is_left_out(pasted):
+    assert Settings(_env_file=None, discord_token=pasted.format(TOKEN)).token == TOKEN
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        (".env.txt", f"DISCORD_TOKEN={TOKEN}", "Mude o nome"),
+        (".env", f"# token\n\nDISCORD_TOKEN: {TOKEN}", "a linha 3 do .env foi ignorada"),
+        (".env", TOKEN, "a linha 1 do .env foi ignorada"),
+        (".env", f"DISCORD_TOKEN={TOKEN}\n\nDISCORD_TOKEN=", "linhas 1 e 3"),
+    ],
+)
+async def test_a_mistake_in_dot_env_is_named_without_its_value(tmp_path, name, text, cause):
+    (tmp_path / name).write_text(text)
+    _, output = await command_line(tmp_path, "convite")
+    assert cause in output and TOKEN not in output and "parse" not in output
+
+
+async def test_a_backup_goes_out_and_comes_back_through_pipes(tmp_path):
+    await command_line(tmp_path, "mesa", stdin="exemplo\n")
+    bot = f"{sys.executable} -m bot"
+    pipeline = f"{bot} backup - | DATABASE_URL=sqlite:///novo.db {bot} restaurar -"
+    environment = {"PYTHONPATH": str(Path(__file__).parents[2])}
+    shell = await asyncio.create_subprocess_shell(pipeline, cwd=tmp_path, env=environment)
+    assert await shell.wait() == 0 and not list((tmp_path / "backups").iterdir())
+    restored = {"DATABASE_URL": "sqlite:///novo.db"}
+    lines = "canal exemplo-forum\nmestre: /combate encerrar\n/combate exportar formato:json\n"
+    await command_line(tmp_path, "mesa", stdin=lines, **restored)
+    export = (tmp_path / "combate-1.json").read_text()
+    assert "Tudo confere" in (await command_line(tmp_path, "verificar", "-", stdin=export))[1]
+    assert "legíveis" in (await command_line(tmp_path, "conferir", **restored))[1]

@@ -1,9 +1,11 @@
 import asyncio
+from contextlib import aclosing
 
 import pytest
 
+from bot.storage.database import Database, lock
 from tests.support.bot_process import skip_ahead
-from tests.support.loopback import eventually, is_private, words
+from tests.support.loopback import GUILD, eventually, is_private, words
 
 DAY = 24 * 3600
 REPLIES = {"expired": (404, 10062), "unavailable": (503, 0), "rate limited": (429, 0)}
@@ -87,3 +89,56 @@ async def test_a_rejected_token_is_one_sentence(discord, new_bot):
     assert await asyncio.wait_for(bot.process.wait(), 30) == 1
     [sentence] = bot.log.read_text().splitlines()
     assert "recusou o DISCORD_TOKEN" in sentence
+
+
+async def test_it_plays_though_commands_cannot_be_synced_and_syncs_only_on_change(discord, new_bot):
+    discord.failures["PUT /applications"] = 400, 30034
+    bot = await new_bot().start()
+    assert not is_private(await discord.ask("ana: /rolar dados:d20"))
+    discord.failures.clear()
+    for _ in range(2):
+        await bot.stop()
+        bot = await new_bot().start()
+    assert sum(call.startswith("PUT /applications") for call in discord.requests) == 2
+
+
+async def test_a_missing_permission_is_named_on_opening(discord, bot):
+    discord.permissions &= ~(1 << 15)
+    said = words(await discord.ask("mestre: /combate abrir"))
+    assert "sem **Anexar arquivos**" in said and "Editar canal" in said
+
+
+async def test_a_channel_that_refuses_the_bot_is_explained_in_the_next_reply(discord, bot):
+    discord.failures["POST /channels"] = 403, 50001
+    await discord.duel()
+    await eventually(lambda: "o painel não foi atualizado" in bot.log.read_text())
+    await discord.ask("ana: /rolar dados:d6")
+    assert says(discord, "tópico privado")()
+
+
+async def test_a_card_whose_file_is_refused_goes_as_text(discord, bot):
+    discord.refuses_files = True
+    said = words(await discord.ask("mestre: /combate abrir"))
+    assert "/ficha criar" in said and "não aceitou o anexo" in said
+
+
+async def test_sheets_stay_if_their_copy_does_not_arrive(discord, bot):
+    await discord.ask("ana: /ficha criar forum nome:Ana")
+    discord.refuses_files = True
+    assert "nada mudou" in words(await discord.ask("ana: /ficha apagar nome:Ana"))
+    discord.refuses_files = False
+    assert b"Ana" in (await discord.ask("ana: /ficha apagar nome:Ana"))["file"]
+    assert "Ana" not in words(await discord.ask("ana: /ficha listar"))
+
+
+async def test_a_slow_public_answer_fills_in_follows_up_then_deletes(discord, bot, database_url):
+    async with aclosing(Database(database_url)) as database, database.transaction() as tx:
+        await lock(tx, GUILD)
+        slow = await discord.fire("mestre: /combate abrir")
+        await eventually(lambda: slow.deferred)
+
+    def calls():
+        return [call.split()[0] for call in discord.requests if "/webhooks/" in call]
+
+    await eventually(lambda: "DELETE" in calls())
+    assert calls() == ["PATCH", "POST", "DELETE"] and not is_private(await slow.answer)

@@ -90,10 +90,12 @@ def _run(origin):
     from bot import cli
     from bot.app import App
     from bot.cli import hosting
+    from bot.delivery import background
 
     def now():
         return time.time() + (int(Path("ahead").read_text()) if os.path.exists("ahead") else 0)
 
+    background.LONGEST_TICK = float("inf")  # here a jump of the clock stands for time played
     aim_at(origin)
     hosting.App = lambda database: App(database, now)
     sys.argv[1:] = ["bot"]

@@ -55,6 +55,9 @@ class LoopbackDiscord:
         self.failures = {}
         self.requests, self.archived, self.logins, self.logins_left = [], set(), 0, 1000
         self.gateway_open = True
+        self.commands = []
+        self.refuses_files = False
+        self.permissions = 2252074691709952  # those that the invite asks for
 
     async def __aenter__(self):
         app = web.Application(client_max_size=20 << 20)
@@ -96,6 +99,7 @@ class LoopbackDiscord:
                 "guild_id": str(guild),
                 "channel": {"id": str(channel), "type": 0, "name": "arena", "position": 0},
                 "member": member,
+                "app_permissions": str(self.permissions),
                 "attachment_size_limit": 10 << 20,
                 "data": {"id": "1", "type": 1, "name": root, "options": options},
             }
@@ -189,6 +193,8 @@ class LoopbackDiscord:
             body = json.loads(await request.read() or "{}")
         self.requests.append(call)
         try:
+            if self.refuses_files and request.content_type == "multipart/form-data":
+                raise Rejected(413, 40005)
             for pattern, failure in list(self.failures.items()):
                 if re.match(pattern, call):
                     if not isinstance(failure, asyncio.Event):
@@ -222,7 +228,10 @@ class LoopbackDiscord:
                     "bot_require_code_grant": False,
                 }
             case "PUT", ["applications", _, "commands"]:
-                return [command | {"id": "500"} for command in body]
+                self.commands = [command | {"id": "500"} for command in body]
+                return self.commands
+            case "GET", ["applications", _, "commands"]:
+                return self.commands
             case "GET", ["gateway", "bot"]:
                 limit = {
                     "total": 1000,
@@ -235,6 +244,10 @@ class LoopbackDiscord:
                 return self.acknowledge(self.interactions[token], body)
             case "POST" | "PATCH", ["webhooks", _, token, *_]:
                 flags = {"flags": PRIVATE} if method == "PATCH" else {}
+                if body.get("content") == "Pronto.":  # it only clears the way for a follow-up
+                    return self.post(
+                        self.interactions[token].payload["channel"]["id"], body | flags
+                    )
                 return self.answer(self.interactions[token], body | flags)
             case "POST", ["channels", channel, "messages"]:
                 self.archived.discard(channel)

@@ -27,7 +27,8 @@ def controls(offer: ForumOffer) -> list[Row]:
 def public_controls(offer: ForumOffer, events: Sequence[Event]) -> list[Row]:
     """A single attack keeps its reactions, and a counter-attack just earned gets its button."""
     open_now = offer.of_kind("react", "join")
-    asked = _by_clash([demand for demand in open_now if demand in offer.fresh])
+    fresh = set(offer.fresh)
+    asked = _by_clash([demand for demand in open_now if demand in fresh])
     answering = any(isinstance(event, Reacted) and event.why == "chose" for event in events)
     if answering and not asked:
         asked = _by_clash(open_now)

@@ -1,5 +1,6 @@
 """A fight's entries as one viewer may read them."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -101,6 +102,7 @@ class Chronicle:
     voices: Voices = field(default_factory=Voices)
     passages: list[Passage] = field(default_factory=list)
     names: dict[Person, str] = field(default_factory=dict)
+    damaged: int = 0  # entries that could not be read
     _health: dict[int, float] = field(default_factory=dict)
     _round: int | None = None
 
@@ -122,7 +124,8 @@ class Chronicle:
         if action.person:
             self.names[action.person] = action.person_name
         for undo in (event for event in seen if isinstance(event, events.Undone)):
-            if self.passages and (index := undo.entry - self.passages[0].number) >= 0:
+            index = bisect_left(self.passages, undo.entry, key=lambda passage: passage.number)
+            if index < len(self.passages) and self.passages[index].number == undo.entry:
                 self.passages[index].undone = True
         health = {c.id: presenter.health(c) for c in sight.fight.combatants}
         began_in = entry.fight.round if self._round is None else self._round

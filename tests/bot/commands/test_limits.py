@@ -41,7 +41,8 @@ async def test_forum(table):
     people = await fifty_people(table, "forum")
     await table(f"{people[1]}: /post texto:{'_' * 3900} [ataque {NAME}02]")
     await table.fill(people[1], await table.press(people[1], "Editar"), "😀" * 2000)
-    await table("mestre: /ataque como:*_😀* alvo:*_😀* tipo:area vezes:4")
+    await table.refuses("mestre: /ataque como:*_😀* alvo:*_😀* tipo:area", "alvos, que é o limite")
+    await table(f"mestre: /ataque como:{NAME}1* alvo:*_😀* tipo:area vezes:2")
     await look_at_everything(table)
     card = await table("mestre: /combate avancar descricao:" + "_" * 6000)
     assert (await check_limits(card.before[0]))["files"][0].filename == "texto-inteiro.txt"

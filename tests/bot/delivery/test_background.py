@@ -66,10 +66,9 @@ async def test_what_was_saved_but_not_announced_goes_out_once_and_in_order(table
     table.channel.failures.clear()
     await table.wait(5)
     await table.wait(600)
-    assert [card.parts[0].text[:3] for card in table.channel.messages.values() if card.entry] == [
-        "pri",
-        "seg",
-    ]
+    first, second, more_time = (card for card in table.channel.messages.values() if card.entry)
+    assert (first.parts[0].text, second.parts[0].text) == ("primeiro", "segundo")
+    assert "prazo" in more_time.body
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
-from pydantic import ValidationError
 from sqlalchemy import update
 
 from bot.cli.verification import verify
@@ -53,8 +52,9 @@ def test_an_unknown_key_is_refused_at_any_depth():
         (ForumSheet, {"powers": [{"name": "Raio", "cost": 2}]}),
         (documents.Action, in_an_event),
     ):
-        with pytest.raises(ValidationError, match="Unexpected keyword"):
+        with pytest.raises(codec.Damaged) as refused:
             codec.unpack(kind, packed(document), codec.FORMAT)
+        assert "Unexpected keyword" in str(refused.value.__cause__)
 
 
 def test_upgrades_run_in_order_from_the_stored_format(monkeypatch):

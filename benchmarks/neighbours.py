@@ -1,0 +1,207 @@
+"""The largest legal use of every command, while somebody in another server keeps rolling.
+
+It runs the whole bot but its connection, and builds each answer as it would go to Discord.
+"""
+
+import asyncio
+import io
+import json
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from openpyxl import Workbook
+
+from bot.discord_ui import outgoing
+from tests.support.table import TAPPABLE, Table, picture, refused, text_of
+
+PROSE = "palavra " * 700
+LONG = "N" * 70
+FORUM = "pv:1000000 pm:1000 ataque:4 defesa:3 esquiva:3 dano:10"
+CRONICAS = "ataque:50 esquiva:50 escudo:50 ela:50 alcance:pontaria metros:50"
+DICE = "100#" + "+".join(["100d1000000"] * 2)
+ROUND_OF_FORUM = f"""
+postura reacao:perguntar como:todos
+ataque como:A* alvo:B* tipo:area vezes:20 | refused
+ataque como:A* alvo:B* tipo:area vezes:2
+combate status
+pendencias
+chances como:B{LONG} 1
+defesa como:todos ataque:todos
+combate avancar
+ataque como:A* alvo:B* tipo:area vezes:2
+combate avancar
+ataque como:A* alvo:B{LONG} 3 vezes:10
+esquiva como:todos ataque:todos
+combate avancar
+ataque como:A* alvo:B{LONG} 3 vezes:10
+revidar como:todos ataque:todos
+combate avancar
+ataque como:A{LONG} 1 alvo:B* com:A*
+aceitar como:todos ataque:todos
+ataque como:A* alvo:B{LONG} 3 vezes:10
+cancelar como:todos
+movimento como:todos
+passar como:todos
+postura reacao:melhor como:todos
+ataque como:A* alvo:B* tipo:area vezes:2
+combate avancar
+post texto:"{PROSE[:4000]} [A*: ataque B{LONG} 1 x4] [B*: ataque A{LONG} 1 x4]"
+combate avancar
+postura tatica:ao_acaso como:todos
+combate avancar
+combate avancar
+efeito alvo:* nome:Veneno tipo:dano valor:1 rodadas:100
+combate ajustar alvo:* campo:pv valor:-1
+simular"""
+ROUND_OF_CRONICAS = f"""
+tabuleiro elevar casas:a1-z26
+tabuleiro obstaculo casas:a1-z4 tipo:parede
+tabuleiro posicionar alvo:todos casa:m13
+tabuleiro ver inteiro:sim
+modificador alvo:todos nome:exausto
+chances como:A{LONG} 1
+virtude virtude:Grito como:A{LONG} 1
+escudo como:A{LONG} 1
+destino alvo:* estado:mutilado
+ataque como:B* alvo:A{LONG} 1 ela:sim
+passar como:A*
+escolher como:todos opcao:nada | either
+mover como:todos casa:ficar | either
+teste como:todos | refused
+post texto:"{PROSE} [A*: ataque B{LONG} 1] [B*: ataque A{LONG} 2] [todos: aproximar]"
+postura tatica:mais_proximo como:todos
+combate avancar
+combate avancar | either
+simular | either
+render-se como:A* | either"""
+IN_ANY_FIGHT = f"""
+narrar texto:{PROSE}
+rolar dados:{DICE}
+combate prazo prazo:90d
+combate narrador pessoa:ana
+combate pausar
+combate retomar
+combate desfazer
+combate historico
+combate exportar formato:json
+combate exportar formato:html
+combate exportar
+combate entrar personagem:A{LONG} | refused
+combate sair como:A{LONG} 1 | either
+combate remover alvo:A*
+combate encerrar"""
+OUTSIDE = f"""
+ficha exportar formato:xlsx
+ficha exportar formato:json
+ficha exportar
+ficha listar
+ficha ver nome:F1
+ficha usar nome:F1
+ficha editar nome:F1 pv:2
+ficha poder ficha:F1 nome:P1 bonus:2
+chances dados:1000d100 | refused
+chances dados:100d20
+ficha arma ficha:A{LONG} nome:Faca
+ficha curar nome:A{LONG} | refused
+ficha descansar nome:A{LONG}
+regras ver
+regras servidor prazo:90d
+regras forum dado:100d100
+regras cronicas sucesso:1
+ajuda
+servidor exportar
+ficha apagar todas:sim
+servidor apagar confirmar:apagar tudo"""
+
+
+class Neighbours:
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.worst: dict[str, float] = {}
+        self.waited = 0.0
+        self.surprises: list[str] = []
+
+    async def keep_rolling(self) -> None:
+        while True:
+            due = time.perf_counter() + 0.02
+            await asyncio.sleep(0.02)
+            roll = replace(self.table.parse("zed: /rolar dados:d20"), guild_id=7, channel_id=7)
+            card = await self.table.app.handle(roll)
+            assert not refused(card), text_of(card)
+            self.waited = max(self.waited, time.perf_counter() - due)
+
+    async def measure(self, name: str, answering, note: str = "") -> None:
+        self.waited = 0
+        card = await answering
+        for each in *card.before, card:
+            await outgoing.message(each, TAPPABLE)
+        await self.table.wait(2)
+        await asyncio.sleep(0.06)
+        self.worst[name] = max(self.worst.get(name, 0), self.waited)
+        if note != "either" and refused(card) != (note == "refused"):
+            self.surprises.append(f"/{name}: {text_of(card)[:200]}")
+
+    async def play(self, script: str) -> None:
+        for line in script.strip().splitlines():
+            line, _, note = line.partition(" | ")
+            request = self.table.parse(f"admin: /{line}")
+            await self.measure(request.command, self.table.app.handle(request), note)
+
+    async def fight(self, system: str, opening: str, sheet: str, script: str) -> None:
+        self.table.channel_id += 10
+        await self.play(f"combate abrir sistema:{system} {opening}")
+        for side in "AB":
+            await self.play(f"ficha criar {system} nome:{side}{LONG} {sheet}")
+            await self.play(f"combate npc ficha:{side}{LONG} quantidade:25 lado:{side}")
+        await self.play(f"iniciativa{script}")
+        await self.measure("rascunho", self.table.press("admin", "Minha vez"))
+        await self.play(IN_ANY_FIGHT)
+
+    async def files(self) -> None:
+        table = self.table
+        book, too_many = Workbook(), io.BytesIO()
+        book.active.append(["nome", "pv", "poderes"])
+        for n in range(500):
+            book.active.append([f"F{n}", 10, "nome:a\n" * 4600])
+        await asyncio.to_thread(book.save, too_many)
+        await self.measure("ficha importar", table.upload("admin", too_many.getvalue()), "refused")
+        powers = [{"nome": f"P{n}", "bonus": 1, "dano": 2, "pm": 3} for n in range(25)]
+        sheets = [{"sistema": "forum", "nome": f"F{n}", "poderes": powers} for n in range(496)]
+        await self.measure("ficha importar", table.upload("admin", json.dumps(sheets).encode()))
+        photo = await asyncio.to_thread(picture, (12000, 9900))
+        await self.measure(
+            "ficha retrato", table.upload("admin", photo, command="ficha retrato", nome="F1")
+        )
+
+
+async def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        table = await Table(f"sqlite:///{folder}/bot.db", Path(folder)).start()
+        both = Neighbours(table)
+        rolling = asyncio.create_task(both.keep_rolling())
+        try:
+            await both.fight("forum", "tempo:20", FORUM, ROUND_OF_FORUM)
+            await both.fight(
+                "cronicas",
+                "tabuleiro:26",
+                f"{CRONICAS} virtudes:Grito de Guerra",
+                ROUND_OF_CRONICAS,
+            )
+            await both.files()
+            await both.play(OUTSIDE)
+            assert not rolling.done(), rolling.exception()
+        finally:
+            rolling.cancel()
+            await asyncio.wait([rolling])
+            await table.stop()
+    for name, worst in sorted(both.worst.items(), key=lambda item: -item[1])[:8]:
+        print(f"/{name}: the neighbour waited {worst * 1e3:.0f} ms at most")
+    typed = {c.name for c in table.app.registry.commands.values() if c.typed}
+    print("not run:", ", ".join(sorted(typed - set(both.worst))))
+    assert not both.surprises, both.surprises
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

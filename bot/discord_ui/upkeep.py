@@ -1,0 +1,58 @@
+"""What the client does beside answering: keeps its commands current, and watches the API."""
+
+import asyncio
+import logging
+from itertools import chain, repeat
+
+import discord
+
+from bot.commanding.registry import Registry
+from bot.discord_ui import internals
+from bot.discord_ui.channels import FAILURES
+from bot.discord_ui.tappable import Tappable
+from bot.discord_ui.tree import command_tree, same_commands
+
+SYNC_RETRIES = (15, 60, 300, 1800)
+WATCH_EVERY = 30
+WATCH_WHILE_DOWN = 3
+ANSWER_WITHIN = 10
+log = logging.getLogger(__name__)
+
+
+async def sync_commands(client: discord.Client, registry: Registry, tappable: Tappable) -> None:
+    """Until it is done, the commands that Discord already has keep working."""
+    tree = command_tree(registry)
+    names = [command.name for command in registry.commands.values() if command.typed]
+    for wait in chain(SYNC_RETRIES, repeat(SYNC_RETRIES[-1])):
+        try:
+            known = await internals.commands(client)
+            tappable.learn(names, {each["name"]: str(each["id"]) for each in known})
+            if not same_commands(tree, known):
+                tappable.learn(names, await internals.sync_commands(client, tree))
+            return
+        except FAILURES as error:
+            log.warning("Não atualizei a lista de comandos (%s). Tento em %s s.", error, wait)
+        await asyncio.sleep(wait)
+
+
+class ApiWatch:
+    """The gateway may stay up while the API is down, and then nobody can play."""
+
+    def __init__(self, client: discord.Client) -> None:
+        self.client = client
+        self.is_up = True
+
+    async def run(self) -> None:
+        while True:
+            await asyncio.sleep(WATCH_EVERY if self.is_up else WATCH_WHILE_DOWN)
+            await self.check()
+
+    async def check(self) -> None:
+        try:
+            await asyncio.wait_for(internals.logins(self.client), ANSWER_WITHIN)
+        except FAILURES as error:
+            if self.is_up:
+                log.warning("O Discord não responde (%s). Os prazos ficam parados.", error)
+            self.is_up = False
+        else:
+            self.is_up = True

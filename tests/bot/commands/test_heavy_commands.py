@@ -1,0 +1,59 @@
+from dataclasses import replace
+
+import pytest
+
+from bot.commands import records
+from bot.sheets import importing
+from bot.storage import sheets
+from rules.forum.state import ForumSheet
+from rules.refusal import Refusal
+from tests.support.table import text_of
+
+
+async def test_a_busy_person_still_plays_rolls_and_takes_small_exports(table, monkeypatch):
+    await table.forum()
+    with table.app.slots.take("simulação", "ana"):
+        await table("ana: /ataque alvo:Bia", "ana: /rolar dados:d6")
+        await table("ana: /combate exportar", "ana: /ficha exportar")
+        await table.refuses("ana: /chances dados:2d6", "simulação anterior")
+        monkeypatch.setattr(records, "LARGE_RECORD", 0)
+        await table.refuses("ana: /combate exportar", "simulação anterior")
+        await table("bia: /combate exportar")
+
+
+async def test_powers_are_counted_before_any_is_read(table, monkeypatch):
+    monkeypatch.setattr(importing, "read_line", lambda *_: pytest.fail("a power was read"))
+    data = 'nome;pv;poderes\nA;1;"{}"'.format("nome:a\n" * 26).encode()
+    assert "no máximo 25 poderes" in text_of(await table.upload("ana", data))
+
+
+async def test_a_sheet_is_erased_only_once_its_copy_has_arrived(table):
+    async def lose(card):
+        raise Refusal("não chegou")
+
+    await table("ana: /ficha criar forum nome:Ana")
+    request = replace(table.parse("ana: /ficha apagar nome:Ana"), hand_over=lose)
+    await table.refuses(request, "não chegou")
+    await table("ana: /ficha ver nome:Ana")
+
+
+async def test_a_sheet_changed_meanwhile_is_copied_again(table):
+    copies = []
+
+    async def change_once(card):
+        copies.append(card.files[0].data)
+        if len(copies) == 1:
+            await table("ana: /ficha editar nome:Ana pv:777")
+
+    await table("ana: /ficha criar forum nome:Ana")
+    await table.handle(replace(table.parse("ana: /ficha apagar nome:Ana"), hand_over=change_once))
+    assert [b"777" in copy for copy in copies] == [False, True]
+
+
+async def test_a_name_that_xml_cannot_hold_still_goes_through_xlsx(table):
+    async with table.database.transaction() as tx:
+        stored = sheets.NamedSheet("forum", "A\uffffna", ForumSheet())
+        await sheets.add(tx, table.guild_id, "ana", [stored])
+    saved = (await table("ana: /ficha exportar formato:xlsx")).files[0].data
+    assert "atualizadas (1): Ana" in text_of(await table.upload("ana", saved))
+    assert "Bia ·" in text_of(await table("ana: /ficha criar forum nome:B\uffffia"))

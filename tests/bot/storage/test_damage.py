@@ -1,0 +1,69 @@
+"""What is damaged in storage takes nothing else with it."""
+
+import io
+import zipfile
+
+import pytest
+from sqlalchemy import update
+
+from bot.storage import checkup, scratch, tables
+from tests.support.table import HOUR, text_of
+
+pytestmark = pytest.mark.database
+
+
+async def damage(table, stored, *where, **columns):
+    async with table.database.transaction() as tx:
+        await tx.execute(update(stored).where(*where).values(**columns))
+    await table.restart()
+
+
+async def damaged_fight(table):
+    await table.forum()
+    await table("ana: /ataque alvo:Bia", "bia: /aceitar")
+    last = tables.entries.c.number == (await table.record()).revision
+    await damage(table, tables.entries, last, state=b"\x00\xff")
+
+
+async def test_all_else_works_and_the_check_names_it(table):
+    await damaged_fight(table)
+    await table("ana: /pendencias", "ana: /rolar dados:d6", "admin: /servidor exportar")
+    await table("ana: /combate historico", "ana: /combate exportar formato:html")
+    assert "Não consegui ler 1 ação" in text_of(await table("ana: /combate exportar"))
+    await table.refuses("ana: /passar", "/combate desfazer")
+    await table.wait(100 * HOUR)
+    [found] = await checkup.damage(table.database)
+    assert "canal 1: a ação nº 6" in found
+
+
+async def test_undo_goes_back_to_the_last_good_state(table):
+    await damaged_fight(table)
+    await table.refuses("ana: /combate desfazer", "narra")
+    assert "danificada" in text_of(await table("mestre: /combate desfazer"))
+    assert (await table.column("pv"))["Bia"] == 100
+    await table("bia: /aceitar")
+    assert (await table.column("pv"))["Bia"] < 100
+
+
+async def test_a_fight_with_no_good_state_can_still_be_closed(table):
+    await table.forum()
+    await damage(table, tables.entries, state=b"")
+    await table("admin: /combate encerrar", "mestre: /combate abrir")
+
+
+async def test_a_damaged_sheet_is_left_out_of_exports_and_can_be_erased(table):
+    await table.forum()
+    await damage(table, tables.sheets, tables.sheets.c.name == "Ana", data=b"x")
+    await table.refuses("ana: /ficha ver", "danificado")
+    assert "a ficha Ana" in (await checkup.damage(table.database))[0]
+    saved = (await table("admin: /servidor exportar")).files[0].data
+    assert "fichas/bia-fichas.json" in zipfile.ZipFile(io.BytesIO(saved)).namelist()
+    await table("mestre: /combate encerrar", "ana: /ficha apagar todas:sim")
+    assert await checkup.damage(table.database) == []
+
+
+def test_a_killed_backups_folder_is_cleared_and_a_live_one_is_not(tmp_path):
+    (left := tmp_path / f"{scratch.PREFIX}x").mkdir()
+    with scratch.scratch_in(tmp_path) as live, scratch.scratch_in(tmp_path):
+        assert live.exists() and not left.exists()
+    assert not list(tmp_path.glob(f"{scratch.PREFIX}*"))
