@@ -40,6 +40,10 @@ revidar como:todos ataque:todos
 combate avancar
 ataque como:A{LONG} 1 alvo:B* com:A*
 aceitar como:todos ataque:todos
+combate avancar
+juntar como:todos | refused
+recusar como:todos | refused
+contra-ataque como:todos | either
 ataque como:A* alvo:B{LONG} 3 vezes:10
 cancelar como:todos
 movimento como:todos
@@ -196,10 +200,10 @@ async def main() -> None:
             rolling.cancel()
             await asyncio.wait([rolling])
             await table.stop()
-    for name, worst in sorted(both.worst.items(), key=lambda item: -item[1])[:8]:
+    for name, worst in sorted(both.worst.items(), key=lambda item: -item[1])[:5]:
         print(f"/{name}: the neighbour waited {worst * 1e3:.0f} ms at most")
     typed = {c.name for c in table.app.registry.commands.values() if c.typed}
-    print("not run:", ", ".join(sorted(typed - set(both.worst))))
+    assert typed <= set(both.worst), typed - set(both.worst)
     assert not both.surprises, both.surprises
 
 

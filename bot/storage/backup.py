@@ -20,6 +20,9 @@ log = logging.getLogger(__name__)
 async def prepare(database: Database, folder: Path, scripts: Path = migrate.SCRIPTS) -> None:
     """What every start does: migrate, with a backup first."""
 
+    if database.file and not database.file.parent.is_dir():
+        raise HostError(f"A pasta {database.file.parent}, de DATABASE_URL, não existe.")
+
     async def back_up(revision: str) -> None:
         await safety_copy(database, folder, f"antes-de-migrar-{revision}")
 

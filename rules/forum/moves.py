@@ -25,7 +25,7 @@ from rules.system import Play
 ForumPlay = Play[ForumFight]
 MAX_DIFFERENCE = 4
 MAX_OPEN_CLASHES = 250
-MAX_TARGETS = 1500  # summed over the open attacks, and over those of one move
+MAX_TARGETS = 1250  # summed over the open attacks, and over those of one move
 REACTIONS: tuple[Reaction, ...] = ("defesa", "esquiva", "revidar", "aceitar")
 
 
