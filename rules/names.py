@@ -92,13 +92,14 @@ def find_many(typed: str, items: Sequence[N], what: str) -> list[N]:
         width = next((w for w in widths if fold(",".join(parts[:w])) in by_name), 1)
         part = ",".join(parts[:width]).strip()
         del parts[:width]
-        if part.endswith("*") and fold(part) not in by_name:
+        start = fold(part.removesuffix("*"))
+        if " e " in part and not any(_has_word(f" {name}", start) for name in by_name):
+            parts[:0] = part.split(" e ")
+        elif part.endswith("*") and fold(part) not in by_name:
             group = {key: item for key, item in by_name.items() if key.startswith(fold(part[:-1]))}
             if not group:
                 raise Refusal(f"Não encontrei {what} começando com “{shorten(part[:-1], 100)}”.")
             found |= group
-        elif " e " in part and not any(_has_word(f" {name}", fold(part)) for name in by_name):
-            parts[:0] = part.split(" e ")
         elif part:
             item = find_one(part, items, what)
             found[fold(item.name)] = item

@@ -80,7 +80,7 @@ def _follow_tactic(play: ForumPlay, fighter: Fighter) -> None:
         target = _weakest(foes)
     else:
         target = foes[play.dice(len(foes)) - 1]
-    room = moves.MAX_OPEN_CLASHES - len(fight.clashes)
+    room = moves.room_for_attacks(fight)
     times = min(room, fighter.actions - fighter.actions // 2)
     _post(play, fighter, [Deed("attack", (target.id,), times=times)])
 

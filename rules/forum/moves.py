@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Literal
 
 from rules import effects
+from rules.events import RoundBegan
 from rules.forum import events
 from rules.forum.judging import TEST_OF
 from rules.forum.state import (
@@ -94,7 +96,7 @@ def draft(
         )
     if len(fight.clashes) >= MAX_OPEN_CLASHES:
         raise Refusal(f"Já há {MAX_OPEN_CLASHES} ataques em aberto, que é o limite.")
-    if sum(len(clash.answers) for clash in fight.clashes) + len(targets) > MAX_TARGETS:
+    if _open_targets(fight) + len(targets) > MAX_TARGETS:
         raise Refusal(
             f"Os ataques em aberto passariam de {MAX_TARGETS} alvos, que é o limite. "
             "Faça uma parte agora, e o resto depois que essa se resolver."
@@ -146,7 +148,18 @@ def attack(
 
 
 def _aimed_so_far(play: ForumPlay) -> int:
-    return sum(len(event.targets) for event in play.events if isinstance(event, events.Attacked))
+    """A round that the move opens starts a count of its own."""
+    latest = takewhile(lambda event: not isinstance(event, RoundBegan), reversed(play.events))
+    return sum(len(event.targets) for event in latest if isinstance(event, events.Attacked))
+
+
+def _open_targets(fight: ForumFight) -> int:
+    return sum(len(clash.answers) for clash in fight.clashes)
+
+
+def room_for_attacks(fight: ForumFight) -> int:
+    """Of one target each."""
+    return max(0, min(MAX_OPEN_CLASHES - len(fight.clashes), MAX_TARGETS - _open_targets(fight)))
 
 
 def join(play: ForumPlay, fighter: Fighter, clash: Clash, boost: Boost) -> None:

@@ -157,5 +157,7 @@ async def test_lists_and_conditions_in_everyday_words(table):
     await table('mestre: /tabuleiro posicionar alvo:"Goblin 1, Goblin 2 e Ana" casa:"d6 a f6"')
     await table('mestre: /tabuleiro posicionar alvo:"Goblin 3" casa:"E 4"')
     assert list((await table.column("casa")).values()) == ["f6", "d6", "e6", "e4"]
+    await table('mestre: /tabuleiro posicionar alvo:"Ana e Goblin*" casa:a1-a4')
+    assert list((await table.column("casa")).values()) == ["a1", "a2", "a3", "a4"]
     for word, name in ("exaustas", "Condição péssima"), ("surpresos", "Surpreendido"):
         assert name in text_of(await table(f"mestre: /modificador alvo:todos nome:{word}"))

@@ -57,3 +57,15 @@ async def test_a_name_that_xml_cannot_hold_still_goes_through_xlsx(table):
     saved = (await table("ana: /ficha exportar formato:xlsx")).files[0].data
     assert "atualizadas (1): Ana" in text_of(await table.upload("ana", saved))
     assert "Bia ·" in text_of(await table("ana: /ficha criar forum nome:B\uffffia"))
+
+
+async def test_a_tactic_makes_only_the_attacks_that_there_is_room_for(table, monkeypatch):
+    monkeypatch.setattr("rules.forum.moves.MAX_TARGETS", 1)
+    await table.forum()
+    await table(
+        "mestre: /ficha criar forum nome:Ogro",
+        "mestre: /combate npc ficha:Ogro quantidade:2",
+        "mestre: /postura tatica:ao_acaso como:todos",
+        "mestre: /combate avancar",
+    )
+    assert len((await table.record()).fight.clashes) == 1
