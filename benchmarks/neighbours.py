@@ -96,10 +96,14 @@ combate entrar personagem:A{LONG} | refused
 combate sair como:A{LONG} 1 | either
 combate remover alvo:A*
 combate encerrar"""
+PAIRS = "a: 1 " * 1150
 OUTSIDE = f"""
 ficha exportar formato:xlsx
 ficha exportar formato:json
 ficha exportar
+ficha colar texto:"Nome: F2; {PAIRS}"
+rolar dados:(ataque)d6 salvar:golpe como:F1
+rolagens
 ficha listar
 ficha ver nome:F1
 ficha usar nome:F1

@@ -1,8 +1,9 @@
 """What can happen in any fight. Field names are a stored format."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
+from rules.dice.expression import Scope
 from rules.fight import Blow, Effect, Person
 
 ROLL_MARK = "\ufffc"
@@ -65,6 +66,7 @@ class Left(Event):
 class PostRoll:
     notation: str
     faces: tuple[int, ...] | None = None  # None: not thrown yet, or its sum could not be done
+    scope: Scope = field(default_factory=Scope)
 
 
 @dataclass(frozen=True)
@@ -221,12 +223,14 @@ class FreeRoll(Event):
     notation: str
     faces: tuple[int, ...]
     revealed: bool = False  # it was rolled in secret, earlier
+    scope: Scope = field(default_factory=Scope)
 
 
 @dataclass(frozen=True)
 class SecretRoll(Secret):
     notation: str
     faces: tuple[int, ...]
+    scope: Scope = field(default_factory=Scope)
 
 
 # Each event is stored under its tag, which stays the same whatever its class is called.

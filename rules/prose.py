@@ -19,9 +19,10 @@ def speak(play: Play[F], prose: Prose) -> None:
 
 def _thrown(play: Play[F], wanted: PostRoll) -> PostRoll:
     try:
-        return replace(wanted, faces=faces_of(roll(parse(wanted.notation), play.dice)))
+        results = roll(parse(wanted.notation), play.dice, wanted.scope)
     except Refusal:  # a division by a die that came to zero may not refuse the post
         return wanted
+    return replace(wanted, faces=faces_of(results))
 
 
 def give_back(play: Play[F], prose: Prose) -> None:

@@ -6,6 +6,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic
 
+from rules.dice.expression import Scope
 from rules.dice.source import Dice
 from rules.events import Event, Prose
 from rules.fight import Combatant, Demand, F, Person
@@ -88,6 +89,13 @@ class System(ABC, Generic[F]):
     @abstractmethod
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
+
+    def scope_of_sheet(self, sheet: Any, house: Any) -> Scope:
+        """The names that a roll may read from it."""
+        return Scope()
+
+    def scope_of(self, fight: F, combatant: Any) -> Scope:
+        return Scope()
 
     def calls(self, fight: F) -> list[Demand]:
         """What can be answered already, though the fight is not yet waiting for it."""

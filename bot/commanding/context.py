@@ -11,6 +11,7 @@ from bot.commanding.write_path import Author, Journal, Writer
 from bot.storage import fights, receipts
 from bot.storage.database import Tx, lock
 from bot.storage.fights import Record
+from bot.storage.sheet_changes import Stamp
 from bot.views.card import Card
 from bot.workers.slots import Slots
 from rules import engine
@@ -29,6 +30,10 @@ class Context(Inquiry):
     @property
     def draft_key(self) -> tuple[int, int, Person]:
         return self.request.guild_id, self.request.channel_id, self.caller.id
+
+    @property
+    def stamp(self) -> Stamp:
+        return Stamp(self.request.id, self.caller.id, self.journal.now())
 
     def game(self, record: Record) -> Game:
         return self.registry.games[record.system.key]

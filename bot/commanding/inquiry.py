@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from bot.commanding.request import Caller, Request
-from bot.storage import fights, sheets
-from bot.storage.database import Database
+from bot.storage import fights, saved_rolls, sheets
+from bot.storage.database import Database, Tx
 from bot.storage.fights import Record
 from bot.storage.sheets import StoredSheet
 from rules.refusal import Refusal
@@ -22,6 +22,12 @@ class Inquiry:
     async def own_sheets(self) -> list[StoredSheet]:
         async with self.database.transaction() as tx:
             return await sheets.owned(tx, self.request.guild_id, self.caller.id)
+
+    async def saved_rolls(self, tx: Tx, post: str) -> dict[str, str]:
+        """The caller's, if the post has a bracket that could name one."""
+        if "[" not in post:
+            return {}
+        return await saved_rolls.notations(tx, self.request.guild_id, self.caller.id)
 
     async def find_fight(self) -> Record | None:
         async with self.database.transaction() as tx:

@@ -14,6 +14,7 @@ from bot.storage.codec import Damaged
 from bot.storage.database import Database, Tx
 from bot.storage.documents import Action
 from bot.storage.fights import Entry, Record
+from bot.storage.sheet_changes import Stamp
 from bot.views.announcement import announcement, receipt, scene_receipt
 from bot.views.card import Card
 from bot.views.presenter import AnyPresenter
@@ -171,9 +172,10 @@ class Writer:
 
     async def _carry_over(self, closed: AnyFight, reverse: bool) -> None:
         players = {c.sheet_id: c for c in closed.combatants if c.sheet_id}
+        by = Stamp(self.author.action_id, self.author.person, self.journal.now())
         for stored in await sheets.for_update(self.tx, players):
             with suppress(Damaged):  # one bad sheet must not keep the fight from closing
                 piece = players[stored.id]
                 sheet = self.record.system.carry_over(stored.sheet, piece, reverse=reverse)
                 if sheet != stored.sheet:
-                    await sheets.save(self.tx, stored.id, stored.name, sheet)
+                    await sheets.save(self.tx, stored.id, stored.name, sheet, by)

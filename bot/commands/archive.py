@@ -8,7 +8,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from bot.commanding.registry import Registry
-from bot.storage import corrections, drafts, fights, portraits, rolls, servers, sheets
+from bot.storage import corrections, drafts, fights, portraits, rolls, saved_rolls, servers, sheets
 from bot.storage.codec import Damaged
 from bot.storage.database import AnyRow, Database
 from bot.storage.documents import to_plain
@@ -73,11 +73,17 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
         fight_ids = await fights.ids_in(tx, guild_id)
         stored = await sheets.owned(tx, guild_id, None)
         rolled = await rolls.in_server(tx, guild_id)
+        saved = await saved_rolls.owned(tx, guild_id, None)
         unposted = await drafts.in_server(tx, guild_id)
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("regras.json", json.dumps(to_plain(rules), ensure_ascii=False))
-        archive.writestr("rolagens.json", json.dumps(list(map(vars, rolled)), ensure_ascii=False))
+        documents = {
+            "regras.json": to_plain(rules),
+            "rolagens.json": list(map(to_plain, rolled)),
+            "rolagens-salvas.json": [each._asdict() for each in saved],
+        }
+        for name, document in documents.items():
+            archive.writestr(name, json.dumps(document, ensure_ascii=False))
         for channel_id, person, draft in unposted:
             if draft.prose:
                 archive.writestr(

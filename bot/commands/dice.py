@@ -2,10 +2,12 @@
 
 from typing import Annotated
 
+from bot.commanding.binding import bind_typed
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.write_path import new_seed
+from bot.commands.saved_rolls import keep, roll_names, whose
 from bot.storage import fights, rolls
 from bot.storage.rolls import StoredRoll
 from bot.views.announcement import roll_card
@@ -22,24 +24,37 @@ RollId = Annotated[str, Option("")]
 commands = Commands()
 
 
-@commands.command("rolar", "Rola dados: d20+5, 4d6k3, 3#2d6 dano")
+@commands.command("rolar", "Rola dados: d20+5, 4d6k3, 1d6+ataque, ou uma rolagem salva")
 async def roll_dice(
     context: Context,
-    dados: Annotated[str, Option("Os dados e, depois de um espaço, um rótulo")],
+    dados: Annotated[str, Option("Os dados e, se quiser, um rótulo", suggest=roll_names)],
     secreto: Annotated[bool, Option("Mostrar só para você?")] = False,
+    salvar: Annotated[str | None, Option("Um nome, para repetir esta rolagem depois")] = None,
+    como: Annotated[
+        str | None, Option("De quem é a ficha, se você tem várias", suggest=whose)
+    ] = None,
 ) -> Card:
     request = context.request
     person = context.caller.id
-    expression = parse(dados)
     made: list[FreeRoll | SecretRoll] = []
 
     def throw(dice: Dice) -> FreeRoll | SecretRoll:
-        faces = faces_of(roll(expression, dice))
-        made.append(SecretRoll(person, dados, faces) if secreto else FreeRoll(dados, faces))
+        faces = faces_of(roll(parse(notation), dice, scope))
+        if secret:
+            made.append(SecretRoll(person, notation, faces, scope))
+        else:
+            made.append(FreeRoll(notation, faces, scope=scope))
         return made[-1]
 
     async with context.journal.writing(request.channel_id) as tx:
         record = await fights.latest(tx, request.channel_id)
+        notation, scope, hidden = await bind_typed(
+            tx, request.guild_id, person, record, dados, como
+        )
+        secret = secreto or hidden
+        notes = ["Saiu em segredo porque usa uma ficha oculta."] if hidden and not secreto else []
+        if salvar is not None:
+            notes.append(await keep(context, tx, record, salvar, notation))
         if record and not (record.fight.closed or record.damaged):
             if record.dice_count > MAX_DICE_ON_RECORD:
                 raise Refusal(
@@ -50,15 +65,18 @@ async def roll_dice(
             card = await writer.apply(lambda play: play.emit(throw(play.dice)), settles=False)
         else:
             record = None
-            card = roll_card(
-                throw(SeededDice(new_seed(), request.id, 0)),
-                request.id,
-                person,
-                context.caller.name,
-            )
-        faces = made[0].faces if secreto else None
-        stored = StoredRoll(request.id, person, record.id if record else None, dados, faces)
+            thrown = throw(SeededDice(new_seed(), request.id, 0))
+            card = roll_card(thrown, request.id, person, context.caller.name)
+        stored = StoredRoll(
+            action_id=request.id,
+            person=person,
+            fight_id=record.id if record else None,
+            notation=notation,
+            secret_faces=made[0].faces if secret else None,
+            scope=scope,
+        )
         await rolls.add(tx, request.guild_id, stored)
+        card.body = "\n".join([card.body, *(f"-# {note}" for note in notes)])
         return card
 
 
@@ -76,7 +94,9 @@ async def roll_again(context: Context, rolagem: RollId) -> Card:
     secret = stored.secret_faces is not None
     if secret and stored.person != context.caller.id:
         raise Refusal("Essa rolagem secreta é de outra pessoa.")
-    return await roll_dice(context, stored.notation, secret)
+    own = stored.person == context.caller.id  # anybody else rolls with their own sheet
+    como = stored.scope.whose if own else None
+    return await roll_dice(context, stored.notation, secret, como=como or None)
 
 
 @commands.command("revelar", "", typed=False)
@@ -84,7 +104,7 @@ async def reveal(context: Context, rolagem: RollId) -> Card:
     stored = await _stored(context, rolagem)
     if stored.secret_faces is None or stored.person != context.caller.id:
         raise Refusal("Só quem fez a rolagem secreta pode revelá-la.")
-    event = FreeRoll(stored.notation, stored.secret_faces, revealed=True)
+    event = FreeRoll(stored.notation, stored.secret_faces, revealed=True, scope=stored.scope)
     async with context.journal.writing(context.request.channel_id) as tx:
         if not await rolls.reveal(tx, rolagem):
             raise Refusal("Essa rolagem já foi revelada.")

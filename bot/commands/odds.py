@@ -4,11 +4,14 @@ import secrets
 from contextlib import aclosing
 from typing import Annotated
 
+from bot.commanding.binding import bind_typed
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option, options_of
 from bot.commanding.registry import refuse_foreign
+from bot.commands.saved_rolls import roll_names
 from bot.commands.suggestions import TARGETS, As
+from bot.storage import fights
 from bot.views import odds as views
 from bot.views.card import Card
 from bot.workers import child
@@ -28,17 +31,16 @@ commands = Commands()
 @commands.command("chances", "Chances exatas de uma rolagem, ou do seu ataque ou reação")
 async def chances(
     context: Context,
-    dados: Annotated[str | None, Option("Uma rolagem, como 2d6+3>=10")] = None,
+    dados: Annotated[str | None, Option("Uma rolagem, como 2d6+3>=10", suggest=roll_names)] = None,
     alvo: Annotated[str | None, Option("Quem você atacaria", suggest=TARGETS)] = None,
     como: As = None,
     **own: Value,
 ) -> Card:
     with context.slots.take("conta", context.caller.id):
         if dados is not None:
-            if alvo or como or own:
+            if alvo or own:
                 raise Refusal("Use dados para uma rolagem, ou as outras opções para o combate.")
-            expression = parse(dados)
-            return await workers.compute(views.dice_odds, expression)
+            return await _of_a_roll(context, dados, como)
         record = await context.find_fight()
         if record is None or record.fight.closed:
             raise Refusal("Não há combate aberto aqui. Para uma rolagem: /chances dados:2d6+3.")
@@ -47,6 +49,14 @@ async def chances(
         refuse_foreign(game.system, own, options_of(game.odds))
         text = await game.odds(sight, alvo, como, **own)
     return Card(text, "Chances", tone="notice", private=True)
+
+
+async def _of_a_roll(context: Context, typed: str, como: str | None) -> Card:
+    request = context.request
+    async with context.database.transaction() as tx:
+        record = await fights.latest(tx, request.channel_id)
+        bound = await bind_typed(tx, request.guild_id, context.caller.id, record, typed, como)
+    return await workers.compute(views.dice_odds, parse(bound.notation), bound.scope)
 
 
 @commands.command("simular", "Joga o combate mil vezes para medir o equilíbrio (quem narra)")

@@ -1,70 +1,164 @@
-"""Sheets to and from files. The spreadsheet libraries load when they are first used."""
+"""Sheets to and from files and pasted text. The spreadsheet libraries load when first used."""
 
 import asyncio
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Annotated
 
+from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import Upload
 from bot.commands.sheets import as_files, require_room
-from bot.sheets.form import MAX_FILE, Forms
-from bot.storage import sheets
-from bot.views.card import Card
-from bot.views.markup import bold, count, escape
-from rules.names import listing, shorten
+from bot.commands.suggestions import SheetName
+from bot.sheets.form import MAX_FILE, AnyForm, Forms
+from bot.sheets.sources import Cell, Reading
+from bot.storage import portraits, servers, sheet_changes, sheets
+from bot.storage.sheets import StoredSheet
+from bot.views.card import Button, Card, Form, Link
+from bot.views.markup import count
+from rules.names import listing
 from rules.refusal import Refusal
+from rules.systems import TITLES
 
 FORMATS = {"csv": "CSV", "xlsx": "Excel (XLSX)", "json": "JSON"}
-MOST_DOUBTS = 5
 commands = Commands()
-
-
-def _doubts(forms: Forms, saved: list[sheets.NamedSheet]) -> list[str]:
-    lines = [
-        f"⚠️ {bold(shorten(each.name, 50))}: {escape(doubt)}"
-        for each in saved
-        for doubt in forms[each.system].doubts(each.sheet)
-    ]
-    if rest := lines[MOST_DOUBTS:]:
-        lines[MOST_DOUBTS:] = [f"… e mais {count(len(rest), 'aviso')}, que `/ficha ver` mostra."]
-    return lines
 
 
 @commands.command("ficha importar", "Cria ou atualiza várias fichas a partir de um arquivo")
 async def import_sheets(
-    context: Context, arquivo: Annotated[Upload, Option("CSV, XLSX ou JSON, de até 1 MB")]
+    context: Context,
+    arquivo: Annotated[Upload, Option("CSV, XLSX, ODS, JSON ou TXT, de até 1 MB")],
+    sistema: Annotated[str | None, Option("O jogo, se as colunas não dizem", TITLES)] = None,
 ) -> Card:
-    from bot.sheets import importing, reading
+    def read(forms: Forms) -> Reading:
+        from bot.sheets.reading import read_file
 
-    forms = context.registry.forms
+        return read_file(data, forms.titles)
+
     if arquivo.size > MAX_FILE:
         raise Refusal("O arquivo passa do limite de 1 MB. Divida as fichas em dois ou mais.")
     with context.slots.take("importação", context.caller.id):
-        rows = await asyncio.to_thread(reading.read, await arquivo.read(), forms.columns)
-        owned = await context.own_sheets()
-        done = await asyncio.to_thread(importing.plan, forms, rows, owned)
+        data = await arquivo.read()
+        return await _take_in(context, await context.own_sheets(), read, sistema)
+
+
+@commands.command("ficha colar", "Cria ou muda uma ficha a partir de texto, como o de um fórum")
+async def paste(
+    context: Context,
+    texto: Annotated[
+        str | None, Option("Nome: Iara; PV: 40. Em branco, abre um formulário")
+    ] = None,
+    sistema: Annotated[
+        str | None, Option("O jogo (padrão: o da ficha, ou o daqui)", TITLES)
+    ] = None,
+    nome: SheetName = None,
+) -> Card:
+    def read(forms: Forms) -> Reading:
+        from bot.sheets.reading import read_text
+
+        reading = read_text(texto or "", forms.titles)
+        if len(reading.sources) == 1 and (only := reading.sources[0]).cells:
+            # A line on its own may be the name of somebody else, whose values these are.
+            for_current = nome or not reading.unused
+            if current and for_current:
+                only.cells.setdefault("nome", Cell("Nome", current.name))
+            only.is_sheet = True
+        return reading
+
+    owned = await context.own_sheets()
+    usual = sistema or await _usual_system(context)
+    current = lookup.sheet(owned, nome, sistema) if nome else _current(owned, sistema, usual)
+    if texto is None:
+        system = current.system if current else usual
+        text = _as_text(context.registry.forms[system], current)
+        link = Link("ficha colar", {"texto": "", "sistema": system})
+        return Card(
+            form=Form(f"Ficha de {TITLES[system]}", "Um valor por linha", link, text), private=True
+        )
+    return await _take_in(
+        context, owned, read, current.system if current and nome else sistema, usual
+    )
+
+
+async def _usual_system(context: Context) -> str:
+    record = await context.find_fight()
+    if record and not record.fight.closed:
+        return record.system.key
+    async with context.database.transaction() as tx:
+        return (await servers.load(tx, context.request.guild_id)).system
+
+
+def _current(owned: list[StoredSheet], said: str | None, usual: str) -> StoredSheet | None:
+    for system in usual, said:
+        with suppress(Refusal):
+            return lookup.sheet(owned, None, system)
+    return None
+
+
+def _as_text(form: AnyForm, stored: StoredSheet | None) -> str:
+    values = form.values(stored.sheet if stored else form.build({}))
+    lines = (f"{form.label(c)}: {form.written(c, values.get(c, ''))}" for c in form.options)
+    return "\n".join([f"Nome: {stored.name if stored else ''}", *lines])
+
+
+async def _take_in(
+    context: Context,
+    owned: list[StoredSheet],
+    read: Callable[[Forms], Reading],
+    system: str | None,
+    usual: str | None = None,
+) -> Card:
+    def understand() -> tuple[list[sheets.NamedSheet], dict[int, sheets.NamedSheet], str]:
+        from bot.sheets import importing, report
+
+        done = importing.plan(forms, read(forms), owned, system, usual)
+        new = [each.named for each in done.sheets if not each.old]
+        changed = {each.old.id: each.named for each in done.sheets if each.old and each.changes}
+        return new, changed, report.report(forms, done)
+
+    forms = context.registry.forms
+    guild_id = context.request.guild_id
+    new, changed, text = await asyncio.to_thread(understand)
     async with context.changing_server() as tx:
-        await sheets.require_unchanged(tx, context.request.guild_id, context.caller.id, owned)
-        require_room(owned, len(done.new))
-        await sheets.add(tx, context.request.guild_id, context.caller.id, done.new)
-        for sheet_id, changed in done.changed.items():
-            await sheets.save(tx, sheet_id, changed.name, changed.sheet)
-    groups = {
-        "Fichas criadas": [each.name for each in done.new],
-        "Fichas atualizadas": [each.name for each in done.changed.values()],
-        "Já estavam iguais": done.unchanged,
-        "⚠️ Vieram só com o nome, e ficaram com os valores padrão": done.bare,
-        "⚠️ Colunas ignoradas": list(done.ignored),
-    }
-    lines = [
-        f"**{title} ({len(names)}):** {escape(listing(shorten(name, 50) for name in names))}"
-        for title, names in groups.items()
-        if names
-    ]
-    saved = [*done.new, *done.changed.values()]
-    lines += await asyncio.to_thread(_doubts, forms, saved)
-    return Card("\n".join(lines), "Importação concluída", tone="good", private=True)
+        await sheets.require_unchanged(tx, guild_id, context.caller.id, owned)
+        require_room(owned, len(new))
+        await sheets.add(tx, guild_id, context.caller.id, new, context.stamp)
+        for sheet_id, each in changed.items():
+            await sheets.save(tx, sheet_id, each.name, each.sheet, context.stamp)
+    undo = Button("Desfazer", Link("ficha desfazer", {"acao": context.request.id}))
+    rows = [[undo]] if new or changed else []
+    return Card(text, "Confira o que eu li", rows=rows, tone="good", private=True)
+
+
+@commands.command("ficha desfazer", "", typed=False)
+async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Card:
+    guild_id = context.request.guild_id
+    async with context.changing_server() as tx:
+        owned = {each.id: each for each in await sheets.owned(tx, guild_id, context.caller.id)}
+        await sheets.for_update(tx, owned)
+        changes = [each for each in await sheet_changes.made_by(tx, acao) if each.sheet_id in owned]
+        created = [each.sheet_id for each in changes if each.name is None]
+        pictured = await portraits.of_sheets(tx, created)
+        if not changes:
+            raise Refusal("Já não há o que desfazer dessa importação.")
+        if since := [
+            owned[c.sheet_id].name for c in changes if not c.is_latest or c.sheet_id in pictured
+        ]:
+            raise Refusal(
+                f"Depois dessa importação houve mudança em {listing(since)}, e desfazer a "
+                "perderia. Use /ficha colar ou /ficha apagar."
+            )
+        await sheets.remove(tx, created)
+        for change in changes:
+            if change.name is not None:
+                before = change.sheet(owned[change.sheet_id].system)
+                await sheets.save(tx, change.sheet_id, change.name, before, context.stamp)
+    done = [f"apaguei {count(len(created), 'ficha nova', 'fichas novas')}"] if created else []
+    if restored := len(changes) - len(created):
+        done.append(f"devolvi {count(restored, 'ficha')} ao que era")
+    return Card(lead=f"↩️ Importação desfeita: {listing(done)}.", private=True, replaces=True)
 
 
 @commands.command("ficha exportar", "Baixa as suas fichas; se não há nenhuma, um modelo em branco")

@@ -67,7 +67,11 @@ async def create(system: str, context: Context, nome: str, **values: Value) -> C
         _require_free(owned, system, name)
         require_room(owned, 1)
         await sheets.add(
-            tx, context.request.guild_id, context.caller.id, [NamedSheet(system, name, sheet)]
+            tx,
+            context.request.guild_id,
+            context.caller.id,
+            [NamedSheet(system, name, sheet)],
+            context.stamp,
         )
     return _card(
         context, "✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", system, name, sheet
@@ -93,7 +97,7 @@ async def change_sheet(
         name = clean_name(new_name or stored.name)
         sheet = change(stored)
         _require_free([each for each in owned if each.id != stored.id], stored.system, name)
-        await sheets.save(tx, stored.id, name, sheet)
+        await sheets.save(tx, stored.id, name, sheet, context.stamp)
     lead = "✅ Ficha salva. Combates em que ela já entrou seguem com a cópia antiga."
     return _card(context, lead, stored.system, name, sheet)
 

@@ -1,7 +1,7 @@
 """What follows the verb in a bracket: `Ogro com Raio x2 +1`."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from rules.move import Move, Value
@@ -33,7 +33,13 @@ FILLERS = {
 class Names:
     """The names that a post may hold. Each is read whole, whatever words are inside it."""
 
-    def __init__(self, combatants: Iterable[str] = (), gear: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        combatants: Iterable[str] = (),
+        gear: Iterable[str] = (),
+        saved: Mapping[str, str] | None = None,
+    ) -> None:
+        self.saved = saved or {}  # the author's saved rolls, by key
         self.combatants = set(map(fold, combatants))
         self.gear = set(map(fold, gear))  # powers, weapons and virtues
         self._all = self.combatants | self.gear

@@ -8,16 +8,15 @@ from difflib import get_close_matches
 from itertools import islice
 
 from bot.inputs.bracket_words import Names, Verb, read_words
-from rules.dice.notation import parse
-from rules.dice.rolling import roll
-from rules.events import ROLL_MARK, PostRoll
+from rules.dice.labels import FUNCTION
+from rules.dice.naming import starts_with_saved
+from rules.events import ROLL_MARK
 from rules.move import Move
 from rules.names import fold, shorten
 from rules.prose import MAX_ROLLS
 from rules.refusal import Refusal
 
 MAX_ACTIONS = 200
-MAX_DICE = 1000
 MAX_BRACKET = 300
 LONGEST_VERB = 3
 # Code, an escaped bracket and a link are prose. A bracket may hold others, one level deep.
@@ -25,7 +24,11 @@ SCAN = re.compile(
     r"```[\s\S]*?```|``[\s\S]+?``|`[^`]+`|\\.|\[[^\[\]\n]*\]\(<?https?://"
     r"|\[(?P<inside>(?:[^\[\]\n]|\[[^\[\]\n]*\])*)(?P<closed>\])?"
 )
-DIE = re.compile(r"(?:[0-9]+\s*#\s*)?[(\s]*(?:[0-9]+\s*)?d(?:[0-9%]|f\b)", re.IGNORECASE)
+DIE = re.compile(
+    rf"(?:[0-9]+\s*#\s*)?(?:[(\s]|{FUNCTION})*"
+    r"(?:(?:[0-9]+\s*)?d(?:[0-9%]|f\b)|[0-9]+d(?:[-+(>]|$| [-+])|[\w\s+*/-]+(?<=\w)\)d[0-9(])",
+    re.IGNORECASE,
+)
 WORD = re.compile(r"[\w\u0300-\u036f]+(?:-[\w\u0300-\u036f]+)*")
 WRAPPERS = ("||", "***", "**", "*", "__", "_")
 SENTENCE_ENDED = re.compile(r"(?:^|\n|[.!?…:][*_|~”\"')]*)[ \t]*\Z")
@@ -42,6 +45,7 @@ class Bracket:
     end: int
     move: Move | None = field(default=None, hash=False)  # None: a roll
     notation: str = ""
+    roller: str = ""  # the name before a roll's colon
 
 
 @dataclass(frozen=True)
@@ -49,14 +53,15 @@ class Reading:
     text: str
     brackets: list[Bracket]
     near_misses: list[str]  # prose, though it may have been meant as an action
+    saved: Mapping[str, str]  # the saved rolls that it was read with
 
     @property
     def actions(self) -> list[tuple[Bracket, Move]]:
         return [(bracket, bracket.move) for bracket in self.brackets if bracket.move]
 
     @property
-    def rolls(self) -> tuple[PostRoll, ...]:
-        return tuple(PostRoll(each.notation) for each in self.brackets if each.notation)
+    def rolls(self) -> list[Bracket]:
+        return [each for each in self.brackets if each.notation]
 
     def prose(self, secret: Container[Bracket] = ()) -> str:
         """An action between sentences is taken out. One inside a sentence stays, unless secret."""
@@ -145,7 +150,7 @@ def read_post(typed: str, verbs: Mapping[str, Verb], names: Names) -> Reading:
             position = match.start() + 1  # a stray or doubled bracket may have an action inside
         elif not near_misses and _resembles_an_action(match["inside"], verbs):
             near_misses.append(match[0])
-    reading = Reading(text, brackets, near_misses)
+    reading = Reading(text, brackets, near_misses, names.saved)
     _check_limits(reading)
     return reading
 
@@ -161,7 +166,8 @@ def has_action(text: str, verbs: Mapping[str, Verb]) -> bool:
 def _read_bracket(match: re.Match[str], verbs: Mapping[str, Verb], names: Names) -> Bracket | None:
     actor, inside = _split_actor(match["inside"].strip(), names)
     verb, rest = _split_verb(inside, verbs)
-    if not (verb or DIE.match(inside)):
+    start = inside[:MAX_BRACKET]
+    if not (verb or DIE.match(start) or starts_with_saved(start, names.saved)):
         return None
     if not match["closed"]:
         raise Refusal("Falta fechar o colchete, na mesma linha.")
@@ -169,7 +175,7 @@ def _read_bracket(match: re.Match[str], verbs: Mapping[str, Verb], names: Names)
         raise Refusal(f"Um colchete tem no máximo {MAX_BRACKET} caracteres.")
     bracket = Bracket(match[0], match.start(), match.end())
     if verb is None:
-        return replace(bracket, notation=parse(inside).text)
+        return replace(bracket, notation=inside, roller=actor)
     move = verb(read_words(rest, names))
     return replace(
         bracket, move=Move(move.name, {**move.options, "como": actor}) if actor else move
@@ -208,11 +214,3 @@ def _check_limits(reading: Reading) -> None:
         raise Refusal(f"Um post tem no máximo {MAX_ACTIONS} ações.")
     if len(reading.rolls) > MAX_ROLLS:
         raise Refusal(f"Um post tem no máximo {MAX_ROLLS} rolagens.")
-    dice = 0
-    for bracket in (each for each in reading.brackets if each.notation):
-        expression = parse(bracket.notation)
-        dice += expression.repeats * sum(term.size for term in expression.terms)
-        with blaming(bracket.text):
-            if dice > MAX_DICE:
-                raise Refusal(f"Um post rola no máximo {MAX_DICE} dados. Para mais, use /rolar.")
-            roll(expression, lambda _: 1)  # a division by zero is best found before any real die

@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from bot.inputs.field import Field
+from bot.sheets.titles import Titles
+from rules.dice.naming import key_of
 from rules.names import N, fold, listing, shorten
 from rules.refusal import Refusal
 
@@ -52,6 +54,17 @@ class SheetForm(ABC, Generic[S]):
     file_only: ClassVar[Mapping[str, Field]] = {}
     parts: ClassVar[str]  # the column that lists powers or weapons
     part_options: ClassVar[Mapping[str, Field]]
+    labels: ClassVar[Mapping[str, str]] = {}  # where a column's name lacks accents or capitals
+    telling: ClassVar[frozenset[str]]  # the columns that mark a sheet as this game's
+    pools: ClassVar[frozenset[str]] = frozenset()  # those that may be written `4D`
+
+    def label(self, column: str) -> str:
+        return self.labels.get(column) or column.replace("_", " ").capitalize()
+
+    def written(self, column: str, value: object) -> str:
+        if isinstance(value, bool):
+            return "sim" if value else "não"
+        return self.columns[column].choices.get(str(value), str(value))
 
     @property
     def columns(self) -> dict[str, Field]:
@@ -82,6 +95,15 @@ class Forms(dict[str, AnyForm]):
     def columns(self) -> list[str]:
         of_games = (name for form in self.values() for name in (*form.columns, form.parts))
         return ["sistema", "nome", *dict.fromkeys(of_games)]
+
+    @property
+    def telling(self) -> set[str]:
+        return {column for form in self.values() for column in form.telling}
+
+    @property
+    def titles(self) -> Titles:
+        shown = {key_of(f.label(column)): column for f in self.values() for column in f.columns}
+        return Titles(shown | {column: column for column in self.columns})
 
 
 def distinct(parts: list[N], what: str) -> tuple[N, ...]:

@@ -1,22 +1,27 @@
-"""Rows into sheets: all of them, or a list of every fault with its row and column."""
+"""Named cells into sheets: all of them, or a list of every fault with its place."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bot.inputs.field import Field
 from bot.inputs.option_line import read_line
+from bot.sheets import cells
 from bot.sheets.form import MAX_PARTS, AnyForm, Forms, Values
-from bot.sheets.reading import Pairs, Reading, Source, Uncalculated, column_name
+from bot.sheets.reading import Pairs
+from bot.sheets.sifting import IDENTITY, sift
+from bot.sheets.sources import Cell, Reading, Source
 from bot.storage.sheets import NamedSheet, StoredSheet
+from rules.dice.naming import key_of
 from rules.move import Value
-from rules.names import clean_name, fold, listing
+from rules.names import clean_name, fold, listing, shorten
 from rules.refusal import Refusal
-from rules.systems import SYSTEMS, TITLES
+from rules.systems import TITLES
 
 SYSTEM = Field("", TITLES, name="sistema")
 NAME = Field("", check=clean_name, name="nome")
 MOST_FAULTS = 15
 MOST_COUNTED = 100
+TELLING_WEIGHT = 3
 
 
 class Faults(Refusal):
@@ -29,116 +34,178 @@ class Faults(Refusal):
         super().__init__("\n".join(lines))
 
 
+@dataclass(frozen=True)
+class Understood:
+    named: NamedSheet
+    old: StoredSheet | None
+    read: Values  # what the file gave
+
+    @property
+    def changes(self) -> bool:
+        return not self.old or (self.old.sheet, self.old.name) != (
+            self.named.sheet,
+            self.named.name,
+        )
+
+
 @dataclass
 class Import:
-    new: list[NamedSheet] = field(default_factory=list)
-    changed: dict[int, NamedSheet] = field(default_factory=dict)
-    unchanged: list[str] = field(default_factory=list)
-    bare: list[str] = field(default_factory=list)  # rows with nothing but a name
+    sheets: list[Understood] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
     ignored: dict[str, None] = field(default_factory=dict)
 
 
-def plan(forms: Forms, reading: Reading, existing: list[StoredSheet]) -> Import:
-    """A sheet that exists keeps whatever the file has no column for."""
-    result = Import(ignored=dict(reading.ignored))
-    faults = list[str]()
+def plan(
+    forms: Forms,
+    reading: Reading,
+    existing: list[StoredSheet],
+    system: str | None = None,
+    usual: str | None = None,
+) -> Import:
+    """A sheet that exists keeps whatever has no column. With no `usual` game, the columns tell."""
     stored = {(each.system, fold(clean_name(each.name))): each for each in existing}
+    sifted = sift(forms, reading.sources, {name for _, name in stored})
+    if not any(source.cells for source in sifted.sheets):
+        raise Refusal(_why_nothing(reading, sifted.skipped))
+    result = Import(skipped=sifted.skipped)
+    faults = list[str]()
     seen: dict[tuple[str, str], str] = {}
-    for source in reading.rows:
+    for source in sifted.sheets:
         if len(faults) > MOST_COUNTED:
             break
         row = _Row(source, faults)
-        system = row.system(forms)
         name = row.name()
-        if not system:
+        known_in = [key for key in forms if (key, fold(name)) in stored]
+        game = row.said_system(system) if system or "sistema" in row.filled else None
+        if game is None:
+            game = _by_custom(known_in, usual) if usual else row.system_by_columns(forms, known_in)
+        if not game:
             continue
-        form = forms[system]
-        key = (system, fold(name or ""))
+        form = forms[game]
+        key = (game, fold(name))
         old = stored.get(key)
-        sheet = row.sheet(form, form.values(old.sheet) if old else {})
+        sheet, read = row.sheet(form, form.values(old.sheet) if old else {})
         if name and seen.setdefault(key, source.place) != source.place:
             row.fault("nome", f"{name} já apareceu na {seen[key]}.")
-        result.ignored |= {
-            f"{column} (não existe em {SYSTEMS[system].title})": None
-            for column in row.foreign(form)
-        }
-        if name and sheet and not old:
-            result.new.append(NamedSheet(system, name, sheet))
-            if row.filled <= {"nome", "sistema"}:
-                result.bare.append(name)
-        elif name and old and (sheet, name) != (old.sheet, old.name):
-            result.changed[old.id] = NamedSheet(system, name, sheet)
-        elif name:
-            result.unchanged.append(name)
+        result.ignored |= dict.fromkeys(row.ignored(form, TITLES[game]))
+        result.sheets.append(Understood(NamedSheet(game, name, sheet), old, read))
     if faults:
-        raise Faults(faults)
+        raise Faults(list(dict.fromkeys(faults)))
+    result.ignored |= dict.fromkeys(reading.unused)
     return result
+
+
+def _by_custom(known_in: list[str], usual: str) -> str:
+    return known_in[0] if len(known_in) == 1 else usual
+
+
+def _why_nothing(reading: Reading, skipped: list[str]) -> str:
+    if skipped:
+        return f"Não achei fichas. Pulei {listing(skipped, most=5)}."
+    seen = [*reading.unused, *(cell.title for each in reading.sources for cell in each.unknown)]
+    if not seen:
+        return "Não achei fichas: há os títulos das colunas, mas nenhuma linha preenchida."
+    shown = listing((f"“{shorten(each, 40)}”" for each in dict.fromkeys(seen)), most=3)
+    return (
+        f"Não achei fichas: falta uma coluna Nome, ou uma linha como “Nome: Iara”. Vi só {shown}. "
+        "/ficha exportar dá um modelo."
+    )
 
 
 class _Row:
     def __init__(self, source: Source, faults: list[str]) -> None:
-        self.place = source.place
-        self.cells = source.cells
+        self.source = source
         self.faults = faults
-        self.filled = {column for column, cell in self.cells.items() if cell is not None}
+        self.filled = {column for column, cell in source.cells.items() if cell.value is not None}
 
     def fault(self, column: str, cause: object) -> None:
-        self.faults.append(f"• {self.place[0].upper()}{self.place[1:]}, coluna {column}: {cause}")
+        cell = self.source.cells.get(column)
+        place = f"{self.source.place}, coluna {column}" if cell else self.source.place
+        if cell and cell.place:
+            place = f"{cell.place}, em {shorten(cell.title, 40)}"
+        self.faults.append(f"• {place[0].upper()}{place[1:]}: {cause}")
 
-    def cell(self, option: Field) -> Value | None:
+    def cell(self, option: Field, *, pool: bool = False) -> Value | None:
         try:
-            return _value(option, self.cells[option.name])
+            return cells.read(option, self.source.value(option.name), pool=pool)
         except Refusal as cause:
             self.fault(option.name, cause)
             return None
 
-    def name(self) -> str | None:
-        if "nome" not in self.filled:
-            self.fault("nome", "falta o nome.")
-        elif fold(name := str(self.cell(NAME) or "")) == "total":
-            self.fault("nome", "parece uma linha de soma, e não uma ficha. Apague-a.")
-        elif name:
-            return clean_name(name)
-        return None
+    def name(self) -> str:
+        before = len(self.faults)
+        name = self.cell(NAME) if "nome" in self.filled else None
+        if name is None and len(self.faults) == before:
+            how = "" if "nome" in self.source.cells else " Acrescente, por exemplo, “Nome: Iara”."
+            self.fault("nome", f"falta o nome.{how}")
+        return clean_name(str(name)) if name else ""
 
-    def system(self, forms: Forms) -> str | None:
-        if "sistema" in self.filled:
-            return str(self.cell(SYSTEM) or "") or None
-        for columns in self.filled, set(self.cells):
-            fitting = [key for key, form in forms.items() if columns <= _columns_of(form)]
+    def said_system(self, chosen: str | None) -> str:
+        """Empty if what it says is no game."""
+        if "sistema" in self.filled and not chosen:
+            return str(self.cell(SYSTEM) or "")
+        return chosen or ""
+
+    def system_by_columns(self, forms: Forms, known_in: list[str]) -> str | None:
+        columns = set(self.source.cells)
+        for given in self.filled, columns:
+            fitting = [key for key, form in forms.items() if given <= _columns_of(form)]
             if len(fitting) == 1:
                 return fitting[0]
-        self.fault("sistema", f"as colunas não bastam para saber. Escreva {listing(forms, 'ou')}.")
+        if len(known_in) == 1:
+            return known_in[0]
+        weights = {
+            key: sum(
+                TELLING_WEIGHT if c in form.telling else 1 for c in self.filled & _columns_of(form)
+            )
+            for key, form in forms.items()
+        }
+        best = [key for key, weight in weights.items() if weight == max(weights.values())]
+        if len(best) == 1:
+            return best[0]
+        titles = [
+            cell.title for column, cell in self.source.cells.items() if column not in IDENTITY
+        ]
+        games = listing(TITLES.values(), "ou")
+        cause = f"{listing(titles)} pode ser de {games}" if titles else "só reconheci o nome"
+        self.faults.append(
+            f"• Não sei qual é o sistema: {cause}. Escolha-o na opção “sistema” do comando, ou "
+            "acrescente a coluna sistema."
+        )
         return None
 
-    def foreign(self, form: AnyForm) -> list[str]:
-        return sorted(self.filled - _columns_of(form))
+    def ignored(self, form: AnyForm, game: str) -> list[str]:
+        foreign = (self.source.cells[column] for column in sorted(self.filled - _columns_of(form)))
+        unknown = (cell for cell in self.source.unknown if cell.value is not None or not cell.place)
+        return [
+            *map(_described, unknown),
+            *(f"{_described(c)} (não existe em {game})" for c in foreign),
+        ]
 
-    def sheet(self, form: AnyForm, kept: Values) -> object:
+    def sheet(self, form: AnyForm, kept: Values) -> tuple[object, Values]:
         before = len(self.faults)
-        values = {name: value for name, value in kept.items() if name not in self.cells}
-        values |= {n: self.cell(option) for n, option in form.columns.items() if n in self.filled}
+        values = {name: value for name, value in kept.items() if name not in self.source.cells}
+        given = {
+            name: self.cell(option, pool=name in form.pools)
+            for name, option in form.columns.items()
+            if name in self.filled
+        }
+        read: Values = {name: value for name, value in given.items() if value is not None}
         try:
             if form.parts in self.filled:
-                values[form.parts] = _parts(form, self.cells[form.parts])
-            return form.build(values) if len(self.faults) == before else None
+                read[form.parts] = _parts(form, self.source.value(form.parts))
+            return form.build(values | read) if len(self.faults) == before else None, read
         except Refusal as cause:
             self.fault(form.parts, cause)
-            return None
+            return None, read
+
+
+def _described(cell: Cell) -> str:
+    return shorten(f"{cell.title}: {cell.value}" if cell.place else cell.title, 40)
 
 
 def _columns_of(form: AnyForm) -> set[str]:
-    return {"sistema", "nome", form.parts, *form.columns}
-
-
-def _value(option: Field, cell: object) -> Value:
-    if isinstance(cell, Uncalculated):
-        raise Refusal("a fórmula foi salva sem o resultado. Abra a planilha e salve de novo.")
-    if isinstance(cell, list) and all(isinstance(each, str) for each in cell):
-        cell = ", ".join(cell)
-    if isinstance(cell, list | Pairs):
-        raise Refusal("aqui vai um valor só, e não uma lista.")
-    return option.read(cell.strip() if isinstance(cell, str) else cell)
+    return {*IDENTITY, form.parts, *form.columns}
 
 
 def _parts(form: AnyForm, cell: object) -> list[Values]:
@@ -147,18 +214,19 @@ def _parts(form: AnyForm, cell: object) -> list[Values]:
     parts = []
     listed = cell if isinstance(cell, list) else [cell]
     if isinstance(cell, str):
-        listed = [line for line in cell.splitlines() if line.strip()]
+        listed = [line for line in cell.splitlines() if not cells.is_dash(line)]
     if len(listed) > MAX_PARTS:
         raise Refusal(f"Uma ficha tem no máximo {MAX_PARTS} {form.parts}.")
     for each in listed:
         given: Mapping[str, object]
         if isinstance(each, Pairs):
-            given = {column_name(key): value for key, value in each.items if value is not None}
+            given = {key_of(key): value for key, value in each.items if value is not None}
         else:
             given = read_line(each, options) if isinstance(each, str) else {}
         if "nome" not in given or not given.keys() <= options.keys():
             raise Refusal(
-                f"cada item leva nome, e pode levar {listing(form.part_options, most=20)}."
+                f"cada item leva nome, e pode levar {listing(form.part_options, most=25)}."
             )
-        parts.append({name: _value(options[name], value) for name, value in given.items()})
+        read = {n: cells.read(options[n], v, pool=n in form.pools) for n, v in given.items()}
+        parts.append({"nome": given["nome"]} | {n: v for n, v in read.items() if v is not None})
     return parts

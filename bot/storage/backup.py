@@ -94,7 +94,7 @@ async def _replace(
     saved = None
     async with source.transaction() as origin, database.transaction() as target:
         await lock(target, migrate.MIGRATION_LOCK)
-        kept = (tables.fights, tables.sheets, tables.servers, tables.rolls, tables.drafts)
+        kept = [table for table in ordered if "guild_id" in table.c]
         if any([await target.scalar(select(func.count()).select_from(table)) for table in kept]):
             if not replace:
                 raise HostError(

@@ -8,7 +8,7 @@ from bot.storage.documents import adapter
 from bot.storage.upgrades import UPGRADES
 from rules.refusal import Refusal
 
-FORMAT = 2
+FORMAT = 3
 T = TypeVar("T")
 
 

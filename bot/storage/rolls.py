@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import insert, select, update
 
-from bot.storage.database import Tx
+from bot.storage.database import AnyRow, Tx
+from bot.storage.documents import adapter
+from bot.storage.first_notation import respelt
 from bot.storage.tables import rolls
+from rules.dice.expression import Scope
 from rules.fight import Person
 
 
@@ -16,26 +19,33 @@ class StoredRoll:
     fight_id: int | None
     notation: str
     secret_faces: tuple[int, ...] | None
+    scope: Scope
 
 
 async def add(tx: Tx, guild_id: int, roll: StoredRoll) -> None:
     faces = None if roll.secret_faces is None else " ".join(map(str, roll.secret_faces))
-    await tx.execute(insert(rolls), vars(roll) | {"guild_id": guild_id, "secret_faces": faces})
+    scope = adapter(Scope).dump_json(roll.scope).decode()
+    row = vars(roll) | {"guild_id": guild_id, "secret_faces": faces, "scope": scope}
+    await tx.execute(insert(rolls), row)
 
 
 async def in_server(tx: Tx, guild_id: int, action_id: str | None = None) -> list[StoredRoll]:
     query = select(rolls).where(rolls.c.guild_id == guild_id)
     rows = await tx.execute(query.where(rolls.c.action_id == action_id) if action_id else query)
-    return [
-        StoredRoll(
-            row.action_id,
-            row.person,
-            row.fight_id,
-            row.notation,
-            None if row.secret_faces is None else tuple(map(int, row.secret_faces.split())),
-        )
-        for row in rows
-    ]
+    return list(map(_stored, rows))
+
+
+def _stored(row: AnyRow) -> StoredRoll:
+    faces = None if row.secret_faces is None else tuple(map(int, row.secret_faces.split()))
+    thrown_earlier = row.scope is None and faces is not None
+    return StoredRoll(
+        action_id=row.action_id,
+        person=row.person,
+        fight_id=row.fight_id,
+        notation=respelt(row.notation) if thrown_earlier else row.notation,
+        secret_faces=faces,
+        scope=adapter(Scope).validate_json(row.scope or "{}"),
+    )
 
 
 async def reveal(tx: Tx, action_id: str) -> bool:

@@ -10,7 +10,9 @@ from bot.storage.tables import (
     fights,
     portraits,
     rolls,
+    saved_rolls,
     servers,
+    sheet_changes,
     sheets,
 )
 
@@ -31,6 +33,7 @@ async def erase(tx: Tx, guild_id: int) -> None:
     its_sheets = select(sheets.c.id).where(sheets.c.guild_id == guild_id)
     for table in (entries, corrections):
         await tx.execute(delete(table).where(table.c.fight_id.in_(its_fights)))
-    await tx.execute(delete(portraits).where(portraits.c.sheet_id.in_(its_sheets)))
-    for table in (drafts, fights, sheets, rolls, servers):
+    for table in (portraits, sheet_changes):
+        await tx.execute(delete(table).where(table.c.sheet_id.in_(its_sheets)))
+    for table in (drafts, fights, sheets, rolls, saved_rolls, servers):
         await tx.execute(delete(table).where(table.c.guild_id == guild_id))

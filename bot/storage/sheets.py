@@ -5,8 +5,9 @@ from typing import Any
 
 from sqlalchemy import delete, insert, select, update
 
-from bot.storage import codec, portraits
+from bot.storage import codec, portraits, sheet_changes
 from bot.storage.database import AnyRow, Conflict, Tx
+from bot.storage.sheet_changes import Stamp
 from bot.storage.tables import sheets
 from rules.fight import Person
 from rules.names import fold
@@ -71,13 +72,15 @@ def _columns(name: str, sheet: object) -> dict[str, object]:
     return {"name": name, "key": fold(name), "format": codec.FORMAT, "data": codec.pack(sheet)}
 
 
-async def add(tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet]) -> None:
+async def add(tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet], by: Stamp) -> None:
     if new:
         rows = [{"system": each.system, **_columns(each.name, each.sheet)} for each in new]
-        await tx.execute(insert(sheets).values(guild_id=guild_id, owner=owner), rows)
+        adding = insert(sheets).values(guild_id=guild_id, owner=owner).returning(_s.id)
+        await sheet_changes.note_new(tx, list(await tx.scalars(adding, rows)), by)
 
 
-async def save(tx: Tx, sheet_id: int, name: str, sheet: object) -> None:
+async def save(tx: Tx, sheet_id: int, name: str, sheet: object, by: Stamp) -> None:
+    await sheet_changes.note(tx, sheet_id, by)
     await tx.execute(update(sheets).where(_s.id == sheet_id).values(_columns(name, sheet)))
 
 
@@ -88,4 +91,5 @@ async def use(tx: Tx, guild_id: int, chosen: StoredSheet) -> None:
 
 async def remove(tx: Tx, ids: Collection[int]) -> None:
     await portraits.remove(tx, ids)
+    await sheet_changes.remove(tx, ids)
     await tx.execute(delete(sheets).where(_s.id.in_(ids)))

@@ -84,6 +84,21 @@ sheets = Table(
     sqlite_autoincrement=True,
 )
 
+# Each change to a sheet, with the sheet as it was before. A new sheet's has no `name` or `data`.
+sheet_changes = Table(
+    "sheet_changes",
+    metadata,
+    Column("sheet_id", ForeignKey("sheets.id", name="sheet_changes_sheet"), primary_key=True),
+    Column("number", Integer, primary_key=True),
+    Column("action_id", Text, nullable=False),
+    Column("person", Text),  # null: a deadline
+    Column("at", Double, nullable=False),
+    Column("name", Text),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary),
+    Index("sheet_changes_action", "action_id"),
+)
+
 portraits = Table(
     "portraits",
     metadata,
@@ -131,7 +146,18 @@ rolls = Table(
     Column("notation", Text, nullable=False),
     Column("secret_faces", Text),
     Column("revealed", Boolean, nullable=False, default=False),
+    Column("scope", Text),  # JSON; null in rolls from before names, which are in the first notation
     Index("rolls_guild", "guild_id"),
+)
+
+saved_rolls = Table(
+    "saved_rolls",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("person", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("notation", Text, nullable=False),
 )
 
 # Commands that change something outside a fight, so that a repeated event counts once.

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from bot.storage.documents import Json
+from bot.storage.documents import Action, Json
+from bot.storage.first_notation import respelt
 from rules.systems import SYSTEMS
 
 Upgrade = Callable[[Json], Json]
@@ -20,7 +21,25 @@ def _prose_leaves_the_order(fight: Json) -> Json:
     return fight
 
 
+def _rolls_keep_their_results(action: Json) -> Json:
+    for tag, event in action["events"]:
+        rolls = event.get("rolls", ()) if tag == "Prose" else ()
+        for roll in [event] if tag in ("FreeRoll", "SecretRoll") else rolls:
+            roll["notation"] = respelt(roll["notation"])
+    return action
+
+
+def _house_dice_keep_their_meaning(fight: Json) -> Json:
+    for die in "die", "initiative_die":
+        fight["house"][die] = respelt(fight["house"][die])
+    return fight
+
+
 # By the format that is left behind. A document that only gained fields with defaults needs none.
 UPGRADES: dict[int, dict[type, Upgrade]] = {
     1: {SYSTEMS["cronicas"].fight_type: _prose_leaves_the_order},
+    2: {
+        Action: _rolls_keep_their_results,
+        SYSTEMS["forum"].fight_type: _house_dice_keep_their_meaning,
+    },
 }

@@ -10,7 +10,8 @@ e **Publicar**. Ou mande tudo de uma vez com `/post`, com as ações entre colch
 Uma mensagem comum também vale, se tiver colchetes assim e me mencionar.
 
 **Antes do primeiro post**
-1. Faça a ficha: `/ficha criar forum` ou `/ficha criar cronicas`.
+1. Faça a ficha: `/ficha criar forum` ou `/ficha criar cronicas`. Se ela já existe \
+num fórum ou numa planilha, use `/ficha colar` ou `/ficha importar`.
 2. Se quiser, ponha um rosto nela com `/ficha retrato`.
 3. No canal do combate, use `/combate entrar`.
 
@@ -32,12 +33,15 @@ Tudo fica no registro.
 **Fechar:** `/combate encerrar`. Para dividir ou passar a mesa, `/combate narrador`."""
 
 DICE = """\
-`/rolar dados:d20+5 ataque` rola e põe um rótulo.
-`4d6k3` fica com os 3 maiores; `4d6kl3`, com os menores; `4d6d1` descarta o menor.
-`4d6!` explode no 6; `4d6!5`, de 5 para cima.
+`/rolar dados:d20+5 ataque` rola e põe um rótulo. `d20+5; 1d8` faz duas rolagens.
+`1d6+ataque` soma um valor da sua ficha.
+A opção `salvar` guarda a rolagem com um nome; `/rolagens` mostra e apaga.
+`4d6k3` fica com os 3 maiores; `4d6d1` descarta o menor; `2d20kh` é vantagem.
+`4d6!` explode no 6. `2d6r1` rola de novo os 1. `d20c19` marca o crítico.
 `4d6>>4` conta os dados de 4 para cima; `4d6<<3`, de 3 para baixo.
 `4d6++2` soma 2 a cada dado. `d%` vai de 1 a 100, e `4dF` são dados Fudge.
 `d20+5>=15` diz se passou. `3#d20` rola três vezes. `4d6ns` não ordena.
+Também há `max(1d4; 1d6)`, `min`, `piso`, `teto`, `se` e `(forca)d6`.
 
 `/chances` faz a conta exata. Cada combate lacra os dados ao abrir e revela a semente ao \
 encerrar, para quem quiser conferir."""

@@ -6,8 +6,8 @@ from itertools import accumulate
 from bot.views.card import Card
 from bot.views.histogram import Histogram
 from bot.views.markup import bold, count, escape, number, percent
-from rules.dice.expression import Expression, Number
-from rules.dice.odds import Odds, odds
+from rules.dice.expression import Expression, Number, Scope
+from rules.dice.odds import Odds, critical_chance, odds
 from rules.fight import AnyFight
 from rules.names import listing
 from rules.simulation import MAX_ROUNDS, Tally, margin
@@ -20,15 +20,27 @@ def rounded(value: Number) -> str:
     return number(Fraction(round(value * 100), 100))
 
 
-def dice_odds(expression: Expression) -> Card:
-    result = odds(expression)
+def dice_odds(expression: Expression, scope: Scope) -> Card:
+    """The histogram is the first roll's."""
+    results = [(each, odds(each, scope)) for each in expression.rolls]
+    lines = [line for each, result in results for line in _roll_lines(each, result)]
+    if scope.values:
+        values = (f"{escape(name)} {number(value)}" for name, value in scope.values.items())
+        lines.append(f"-# Com a ficha de {escape(scope.whose)}: {listing(values)}.")
+    picture = Histogram.of(results[0][1])
+    return Card("\n".join(lines), "Chances", picture=picture, tone="notice", private=True)
+
+
+def _roll_lines(expression: Expression, result: Odds) -> list[str]:
     values = list(result.weights)
     every = sum(result.weights.values())
     each = ", em cada rolagem" if expression.repeats > 1 else ""
-    lines = [f"🎲 {bold(expression.text[:200])}{each}"]
+    lines = [f"🎲 {bold(f'{expression.typed} {expression.label}'[:200].strip())}{each}"]
     if result.success is not None:
         exact = f" ({result.success})" if 1 < result.success.denominator < 10**6 else ""
         lines.append(f"Sucesso: **{percent(result.success)}**{exact}")
+    if (critical := critical_chance(expression)) is not None:
+        lines.append(f"Crítico: **{percent(critical)}**")
     reach = "" if result.unbounded else f" · de {number(values[0])} a {number(values[-1])}"
     lines.append(f"Média **{rounded(result.mean)}**{reach}")
     low, high = _quantile(result, Fraction(1, 20)), _quantile(result, Fraction(19, 20))
@@ -43,9 +55,7 @@ def dice_odds(expression: Expression) -> Card:
         lines.append("-# Ficam de fora só as explosões mais raras que uma em um trilhão.")
     if expression.warning:
         lines.append(f"⚠️ {escape(expression.warning)}")
-    return Card(
-        "\n".join(lines), "Chances", picture=Histogram.of(result), tone="notice", private=True
-    )
+    return lines
 
 
 def _quantile(result: Odds, share: Fraction) -> Number:

@@ -154,7 +154,7 @@ def _asides(event: e.Event) -> str | None:
 def _post_roll(roll: e.PostRoll) -> str:
     if roll.faces is None:
         return f"🎲 Com os dados que saíram, não deu para fazer a conta de {escape(roll.notation)}."
-    return show_roll(roll.notation, roll.faces)
+    return show_roll(roll.notation, roll.faces, roll.scope)
 
 
 def _lapse(event: e.Lapsed, name: str) -> str:
@@ -175,7 +175,7 @@ def undoing(event: e.Undone) -> str:
 
 
 def free_roll(event: e.FreeRoll | e.SecretRoll) -> str:
-    shown = show_roll(event.notation, event.faces)
+    shown = show_roll(event.notation, event.faces, event.scope)
     if isinstance(event, e.SecretRoll):
         return f"🤫 Rolagem secreta\n{shown}"
     return f"👁️ Rolagem secreta revelada\n{shown}" if event.revealed else shown

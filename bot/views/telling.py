@@ -33,7 +33,7 @@ def _short(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str:
         case e.Undone():
             return story.undoing(event)
         case e.Prose(rolls=rolls):
-            return "\n".join(show_total(each.notation, each.faces) for each in rolls)
+            return "\n".join(show_total(each.notation, each.faces, each.scope) for each in rolls)
     return story.describe(presenter, event, sight).strip()
 
 
@@ -46,5 +46,5 @@ def speech(prose: e.Prose, portrait: bytes | None = None, corrected: Sequence[st
     """Its latest text, with each roll's result in its place."""
     text = prose.text
     for roll in prose.rolls:
-        text = text.replace(e.ROLL_MARK, in_prose(roll.notation, roll.faces), 1)
+        text = text.replace(e.ROLL_MARK, in_prose(roll.notation, roll.faces, roll.scope), 1)
     return Speech(prose.speaker, corrected[-1] if corrected else text, portrait)

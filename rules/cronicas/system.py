@@ -26,6 +26,7 @@ from rules.cronicas.state import (
     RoundOrder,
     Turn,
 )
+from rules.dice.expression import Scope
 from rules.events import Prose
 from rules.fight import Demand
 from rules.refusal import Refusal, require_range
@@ -104,6 +105,26 @@ class Cronicas(System[CronicasFight]):
                 piece.weapon_index = 0
         play.fight.phase = "alvos"
         play.emit(PhaseBegan("alvos"))
+
+    def scope_of_sheet(self, sheet: CronicasSheet, house: CronicasHouse) -> Scope:
+        return Scope(
+            {
+                "ataque": sheet.weapons[0].dice,
+                "esquiva": sheet.dodge,
+                "escudo": sheet.shield,
+                "fortitude": sheet.fortitude,
+                "agilidade": sheet.agility,
+                "forca": sheet.strength,
+                "absorcao": sheet.absorption,
+                "ela": sheet.ela_left,
+                "ferimentos": len(sheet.wounds),
+            }
+        )
+
+    def scope_of(self, fight: CronicasFight, combatant: Piece) -> Scope:
+        values = self.scope_of_sheet(combatant.sheet, fight.house).values
+        values["ataque"] = combatant.weapon.dice
+        return Scope(values | {"ela": combatant.ela, "ferimentos": len(combatant.wounds)})
 
     def settle(self, play: CronicasPlay) -> bool:
         over = self._play_phases(play)

@@ -1,6 +1,6 @@
 """A server's replacement for 1d6. It is rolled in the middle of a clash, so it may not fail."""
 
-from rules.dice.expression import Number, Operation, Term, evaluate
+from rules.dice.expression import Computed, Leaf, Number, Operation, evaluate, inner
 from rules.dice.notation import parse
 from rules.refusal import Refusal
 
@@ -10,10 +10,14 @@ MAX_DICE = 100
 
 def check_house_dice(typed: str) -> str:
     expression = parse(typed)
-    if expression.label:
-        raise Refusal(f"“{expression.label[:40]}” não faz parte dos dados. Escreva só a conta.")
-    if expression.repeats > 1 or expression.comparison:
-        raise Refusal("O dado da casa precisa dar um número só: sem # e sem comparação.")
+    if expression.label or "[" in expression.text:
+        spare = expression.label or expression.text[expression.text.index("[") :]
+        raise Refusal(f"“{spare[:40]}” não faz parte dos dados. Escreva só a conta.")
+    if expression.repeats > 1 or expression.comparison or expression.following:
+        raise Refusal("O dado da casa precisa dar um número só: sem #, sem ; e sem comparação.")
+    computed = any(isinstance(step, Computed) for step in expression.all_steps)
+    if computed or expression.names or expression.tables:
+        raise Refusal("O dado da casa não leva nomes nem dados calculados.")
     if len(expression.text) > MAX_LENGTH or sum(t.size for t in expression.terms) > MAX_DICE:
         raise Refusal(f"O dado da casa tem até {MAX_LENGTH} caracteres e {MAX_DICE} dados.")
     for term in expression.terms:
@@ -23,8 +27,10 @@ def check_house_dice(typed: str) -> str:
     return expression.text
 
 
-def _constant(step: Number | Term) -> Number | None:
-    return None if isinstance(step, Term) else step
+def _constant(step: Leaf) -> Number | None:
+    for nested in inner(step):
+        evaluate(nested, _constant, _fold_constants)
+    return step if isinstance(step, Number) else None
 
 
 def _fold_constants(step: Operation, left: Number | None, right: Number | None) -> Number | None:

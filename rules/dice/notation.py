@@ -1,207 +1,183 @@
-"""Reads Rollem's notation into an Expression, or refuses it with the place and the cause."""
+"""Reads a roll or a formula into an Expression, or refuses it with the place and the cause."""
 
 import re
 import string
-from fractions import Fraction
-from functools import cache, lru_cache
-from typing import Any
+import unicodedata
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
 
-from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
+from lark import UnexpectedInput
 
-from rules.dice.expression import Expression, Operation, Step, Term
+from rules.dice import grammar, labels
+from rules.dice.doubts import doubts
+from rules.dice.expression import Branch, Expression, Fault, Operation, Steps, has_dice
+from rules.dice.groups import whole
+from rules.dice.limits import MAX_DICE as MAX_DICE
+from rules.dice.limits import MAX_FACES as MAX_FACES
+from rules.dice.limits import MAX_LENGTH, MAX_REPEATS, MAX_SEPARATE_ROLLS
+from rules.dice.misreadings import explain
 from rules.refusal import Refusal
 
-MAX_LENGTH = 1000
-MAX_DICE_IN_TERM = 1000
-MAX_REPEATS = 100
-MAX_DICE = 20_000
-MAX_FACES = 1_000_000
-MAX_DIGITS = 15
-
-SUFFIX = r"\s*(?:([kd][hl]?|>>|<<|\+\+|--)\s*([0-9]+)|(!)(?:\s*([0-9]+))?|(ns)(?![^\W\dkd]))"
-HEAD = r"(?:([0-9]+)\s*)?d\s*([0-9]+|%|f(?=\W|$|[kd][hl]?\s*[0-9]|ns))"
-GRAMMAR = rf"""
-    start: [REPEATS] sum [COMPARE sum] [LABEL]
-    ?sum: product | sum ADD product -> binary
-    ?product: unary | product MULTIPLY unary -> binary
-    ?unary: atom | ADD unary -> signed
-    ?atom: DICE -> dice | NUMBER -> number | "(" sum ")"
-
-    REPEATS.3: /[0-9]+\s*#/
-    DICE.2: /{HEAD}(?:{SUFFIX})*/
-    NUMBER: /[0-9]+(?:[.,][0-9]+)?/
-    ADD: /[+-]/
-    MULTIPLY: /[*\/]/
-    COMPARE: /[<>=]=?/
-    LABEL.-1: /(?<=\s)[^\s+\-*\/<>=)][\s\S]*/
-    %ignore /\s+/
-"""
 # One character for one, so that positions still point into what was typed.
-NORMAL = str.maketrans(string.ascii_uppercase + "−–×÷", string.ascii_lowercase + "--*/")
-SUFFIX_FIELDS = {"!": "explodes_from", "ns": "unsorted", "++": "shift", "--": "shift"}
-HEAD_PARTS = re.compile(HEAD)
-SUFFIX_PARTS = re.compile(SUFFIX)
-THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
-LOOKS_LIKE_A_ROLL = re.compile(
-    r"^\W*[0-9!%]|^(?:[kd][hl]?|x|e|ou|mais|menos|vezes)\s*(?:[0-9]|$)|^[!%≥≤^]"
-    r"|[-+*/<>=]\s*\(?[0-9]|(?<![^\W\d])d\s*[0-9%]"
-)
-LOOSELY_JOINED = re.compile(r"\sd\s*[0-9]|!\s+[0-9]")
-Steps = tuple[Step, ...]
+NORMAL = str.maketrans(string.ascii_uppercase + "Ã−–×÷", string.ascii_lowercase + "ã--*/")
+COMPARISON_SIGN = re.compile(r"[<>=!≥≤≠]+")
+PUNCTUATION = re.compile("[();]")
+
+
+def tidy(typed: str) -> str:
+    text = unicodedata.normalize("NFC", typed).strip()
+    if len(text) > MAX_LENGTH:
+        raise Refusal(f"A rolagem tem {len(text)} caracteres, e o limite é {MAX_LENGTH}.")
+    return text
 
 
 @lru_cache(maxsize=512)
 def parse(typed: str) -> Expression:
-    text = typed.strip()
-    if len(text) > MAX_LENGTH:
-        raise Refusal(f"A rolagem tem {len(text)} caracteres, e o limite é {MAX_LENGTH}.")
+    text = tidy(typed)
+    if not text:
+        raise Refusal("Escreva os dados, por exemplo d20+5 ou 4d6k3.")
+    normal = labels.without_part_labels(text.translate(NORMAL))
+    (start, end), *others = stretches(normal)
+    rolls = [_roll(text, normal, start, end)]
+    for following, end in others:
+        if roll := _another_roll(text, normal, following, end, after_label=bool(rolls[-1].label)):
+            rolls.append(roll)
+            start = following
+        elif rolls[-1].label:
+            rolls[-1] = _with_longer_label(rolls[-1], normal, following - 1, end)
+        else:
+            rolls[-1] = _roll(text, normal, start, end)
+    _check_totals(rolls)
+    return rolls[0]._replace(following=tuple(rolls[1:])) if rolls[1:] else rolls[0]
+
+
+def parse_formula(typed: str) -> Expression:
+    """A rule file's: one number, with no labels. A comparison comes to 1 or 0."""
+    text = tidy(typed)
     normal = text.translate(NORMAL)
-    try:
-        parts: Any = _parser().parse(normal)
-    except UnexpectedInput as error:
-        raise Refusal(_explain(text, error)) from None
-    repeats, steps, comparison, against, label = parts
-    end = label.start_pos if label else len(text)
-    terms = [step for step in steps + (against or ()) if isinstance(step, Term)]
-    times = _whole(repeats[:-1].strip(), repeats.start_pos) if repeats else 1
-    _check_totals(times, terms)
-    return Expression(
+    repeats, steps, label = _read(text, normal)
+    if repeats:
+        raise Fault(0, "uma fórmula dá um número só, sem “#”")
+    if label:
+        at = label.start_pos or 0
+        raise Fault(at, f"falta um sinal antes de “{text[at:][:20]}”")
+    formula = Expression(text, (0, len(text)), steps, against_span=(len(text), len(text)))
+    _check_totals([formula])
+    return formula._replace(warning=doubts(formula, normal))
+
+
+def stretches(normal: str) -> Iterator[tuple[int, int]]:
+    """Between the semicolons that are outside parentheses."""
+    start = depth = 0
+    if ";" in normal:
+        for sign in PUNCTUATION.finditer(normal):
+            if sign[0] != ";":
+                depth = depth + 1 if sign[0] == "(" else max(0, depth - 1)
+            elif not depth:
+                yield start, sign.start()
+                start = sign.end()
+    yield start, len(normal)
+
+
+def _another_roll(
+    text: str, normal: str, start: int, end: int, *, after_label: bool
+) -> Expression | None:
+    """None if it is only more of a label, as in `d20 ataque; depois fujo`."""
+    if not (after_label or normal[start - 2].isspace()):
+        return _roll(text, normal, start, end)
+    with suppress(Fault):
+        roll = _roll(text, normal, start, end)
+        if has_dice(roll.steps + roll.against):
+            return roll
+    return None
+
+
+def _with_longer_label(roll: Expression, normal: str, start: int, end: int) -> Expression:
+    longer = roll._replace(label=roll.label + roll.text[start:end].rstrip())
+    return longer._replace(warning=doubts(longer, normal))
+
+
+def _roll(text: str, normal: str, start: int, end: int) -> Expression:
+    begin = labels.after_front_label(normal, start, end)
+    repeats, steps, label = _read_labelled(text, normal[begin:end].rjust(end))
+    last = (label.start_pos or 0) if label else end
+    first = (repeats.end_pos or 0) if repeats else begin
+    times = whole(repeats[:-1].strip(), begin) if repeats else 1
+    if not 1 <= times <= MAX_REPEATS:
+        raise Fault(begin, f"dá para repetir de 1 a {MAX_REPEATS} vezes, e você pediu {times}")
+    roll = Expression(
         text=text,
-        span=(repeats.end_pos if repeats else 0, comparison.start_pos if comparison else end),
+        span=(first, last),
         steps=steps,
-        comparison=comparison.replace("==", "=") if comparison else "",
-        against=against or (),
-        against_span=(comparison.end_pos if comparison else end, end),
+        against_span=(last, last),
         repeats=times,
-        label=text[end:],
-        warning=_warning(normal, end, terms),
+        label=f"{text[start:begin].strip().removesuffix(':')} {text[last:end]}".strip(),
+        start=begin,
+    )
+    if grammar.is_condition(steps):
+        roll = _as_test(roll, normal)
+    warning = doubts(roll, normal)
+    return roll._replace(warning=warning) if warning else roll
+
+
+def _read(text: str, normal: str) -> grammar.Parsed:
+    try:
+        return grammar.read(normal)
+    except UnexpectedInput as error:
+        raise explain(text[: len(normal)], normal, error) from None
+
+
+def _read_labelled(text: str, normal: str) -> grammar.Parsed:
+    """`x`, `e` and `ou` are signs where they can be, and otherwise the start of a label."""
+    try:
+        parsed = _read(text, normal)
+    except Fault as fault:
+        if masked := labels.with_word_as_label(normal):
+            with suppress(Fault):
+                return _read(text, masked)
+        raise fault from None
+    last = parsed.steps[-1]
+    if isinstance(last, Branch) and not last.joins_comparisons:
+        masked = labels.with_word_as_label(normal, labels.CONJUNCTION)
+        return _read(text, masked) if masked else parsed
+    return parsed
+
+
+def _as_test(roll: Expression, normal: str) -> Expression:
+    """A roll that ends in a comparison is a success or a failure, and shows both of its sides."""
+    *operands, last = roll.steps
+    if not isinstance(last, Operation) or labels.is_enclosed(normal, roll.start, last.position):
+        return roll._replace(comparison="=", against=(1,))
+    left, right = _sides(tuple(operands))
+    sign = COMPARISON_SIGN.match(normal, last.position)
+    assert sign
+    return roll._replace(
+        span=(roll.span[0], sign.start()),
+        steps=left,
+        comparison=last.sign,
+        against=right,
+        against_span=(sign.end(), roll.span[1]),
     )
 
 
-class _ToSteps(Transformer[Token, Any]):
-    def start(self, parts: list[Any]) -> list[Any]:
-        return parts
-
-    def binary(self, parts: list[Any]) -> Steps:
-        left, sign, right = parts
-        return (*left, *right, Operation(sign.value, sign.start_pos))
-
-    def signed(self, parts: list[Any]) -> Steps:
-        return self.binary([(0,), *parts])
-
-    def number(self, parts: list[Any]) -> Steps:
-        text = parts[0].value
-        at = parts[0].start_pos
-        if text.isdigit():
-            return (_whole(text, at),)
-        if THOUSANDS.fullmatch(text):
-            whole = text.replace(".", "")
-            decimal = text.replace(".", ",")
-            raise _at(at, f"“{text}” pode ser {whole} ou {decimal}. Escreva de um desses jeitos")
-        units, decimals = re.split("[.,]", text)
-        return (Fraction(_whole(units + decimals, at), 10 ** len(decimals)),)
-
-    def dice(self, parts: list[Any]) -> Steps:
-        return (_term(parts[0].value, parts[0].start_pos),)
+def _sides(operands: Steps) -> tuple[Steps, Steps]:
+    place = len(operands)
+    missing = 1
+    while missing:
+        place -= 1
+        missing += 1 if isinstance(operands[place], Operation) else -1
+    return operands[:place], operands[place:]
 
 
-@cache
-def _parser() -> Lark:
-    return Lark(GRAMMAR, parser="lalr", transformer=_ToSteps())
-
-
-@lru_cache(maxsize=256)  # new rolls mostly differ in their bonus, not in their dice
-def _term(text: str, at: int) -> Term:
-    head = HEAD_PARTS.match(text)
-    assert head
-    size = _whole(head[1] or "1", at)
-    faces = {"%": 100, "f": 3}.get(head[2]) or _whole(head[2], at)
-    if not 1 <= size <= MAX_DICE_IN_TERM:
-        raise _at(at, f"cada grupo rola de 1 a {MAX_DICE_IN_TERM} dados, e este tem {size}")
-    if not 1 <= faces <= MAX_FACES:
-        raise _at(at, f"um dado tem de 1 a {MAX_FACES} faces, e este tem {faces}")
-    suffixes: dict[str, Any] = {}
-    for match in SUFFIX_PARTS.finditer(text, head.end()):
-        field, value = _suffix(match, faces, at)
-        if field in suffixes:
-            raise _at(at + match.start(), f"“{match[0].strip()}” repete algo já pedido aos dados")
-        suffixes[field] = value
-    name = "".join(text.split()).replace("f", "F")
-    term = Term(at, at + len(text), name, size, faces, head[2] == "f", **suffixes)
-    if suffixes:
-        _check_suffixes(term)
-    return term
-
-
-def _suffix(match: re.Match[str], faces: int, at: int) -> tuple[str, Any]:
-    sign = match[1] or match[3] or match[5]
-    digits = match[2] or match[4]
-    amount = _whole(digits, at) if digits else faces
-    if sign in SUFFIX_FIELDS:
-        return SUFFIX_FIELDS[sign], {"ns": True, "--": -amount}.get(sign, amount)
-    if sign in (">>", "<<"):
-        return "counting", (sign, amount)
-    return "selection", ({"k": "kh", "d": "dl"}.get(sign, sign), amount)
-
-
-def _check_suffixes(term: Term) -> None:
-    if term.explodes_from is not None:
-        if term.fudge:
-            raise _at(term.start, "dados Fudge não explodem")
-        if term.explodes_from <= 1:
-            raise _at(term.start, f"“{term.text}” explode em toda face e nunca terminaria")
-        if term.explodes_from > term.faces:
-            raise _at(term.start, f"um d{term.faces} nunca chega a {term.explodes_from}")
-    if not term.kept(term.size):
-        raise _at(term.start, f"“{term.text}” descarta todos os dados. Para somar, use +")
-
-
-def _check_totals(repeats: int, terms: list[Term]) -> None:
-    if not 1 <= repeats <= MAX_REPEATS:
-        raise _at(0, f"dá para repetir de 1 a {MAX_REPEATS} vezes, e você pediu {repeats}")
-    if (total := repeats * sum(term.size for term in terms)) > MAX_DICE:
+def _check_totals(rolls: list[Expression]) -> None:
+    if len(rolls) > MAX_SEPARATE_ROLLS:
+        raise Refusal(f"São {len(rolls)} rolagens de uma vez, e o limite é {MAX_SEPARATE_ROLLS}.")
+    times = total = 0
+    for roll in rolls:
+        times += roll.repeats
+        total += roll.repeats * sum([term.size for term in roll.terms])
+    if times > MAX_REPEATS:
+        raise Refusal(f"São {times} repetições ao todo, e o limite é {MAX_REPEATS}.")
+    if total > MAX_DICE:
         raise Refusal(f"São {total} dados ao todo, e o limite é {MAX_DICE}.")
-
-
-def _whole(digits: str, at: int) -> int:
-    if len(digits) > MAX_DIGITS:
-        raise _at(at, f"um número tem no máximo {MAX_DIGITS} algarismos")
-    return int(digits)
-
-
-def _warning(normal: str, label_start: int, terms: list[Term]) -> str:
-    if LOOKS_LIKE_A_ROLL.search(normal[label_start:]):
-        return "O rótulo parece parte da rolagem, mas não entrou na conta. Faltou um sinal?"
-    for term in terms:
-        # A leading `4 d6` can mean nothing else; `d20+4 d6` and `8d6 d4` can.
-        first = normal.index("d") + 1 if term.start == 0 else term.start
-        if LOOSELY_JOINED.search(normal, first, term.end):
-            return f"Li “{term.text}” como um grupo só. Se eram duas coisas, separe com um sinal."
-    return ""
-
-
-def _at(position: int, cause: str) -> Refusal:
-    return Refusal(f"Não dá para rolar: {cause} (na posição {position + 1}).")
-
-
-def _explain(text: str, error: UnexpectedInput) -> str:
-    if not text:
-        return "Escreva os dados, por exemplo d20+5 ou 4d6k3."
-    ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
-    position = len(text) if ended else error.pos_in_stream or 0
-    before = text[:position].rstrip()
-    rest = text[position:]
-    if not before:
-        cause = f"a rolagem começa com dados ou um número, como d20+5, e não com “{rest[:20]}”"
-    elif before[-1].translate(NORMAL) in "+-*/<>=(#":
-        found = f", e veio “{rest[:20]}”" if rest else ""
-        cause = f"depois de “{before[-1]}” falta um número ou um dado{found}"
-    elif before.count("(") > before.count(")") and (ended or text[position - 1].isspace()):
-        cause = "falta fechar um parêntese"
-    elif rest.startswith(")"):
-        cause = "há um “)” sem o “(” correspondente"
-    elif re.fullmatch(r"[kd][hl]?(\W.*)?", rest, re.IGNORECASE | re.DOTALL):
-        cause = f"depois de “{re.split('[^a-zA-Z]', rest)[0]}” falta um número, como em 4d6k3"
-    else:
-        cause = f"não entendi “{rest[:20]}”. Ligue as partes com um sinal; rótulo vem após espaço"
-    return str(_at(position, cause))

@@ -1,12 +1,26 @@
 """Exact distributions, as whole-number weights."""
 
+import itertools
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
+from math import comb, lcm, prod
 
-from rules.dice.expression import COMPARISONS, Expression, Number, Operation, Term, evaluate
+from rules.dice.expression import (
+    COMPARISONS,
+    NO_NAMES,
+    Dependent,
+    Expression,
+    Leaf,
+    Name,
+    Number,
+    Operation,
+    Scope,
+    Steps,
+    Term,
+    evaluate,
+)
 from rules.refusal import Refusal
 
 MAX_WORK = 4_000_000
@@ -27,20 +41,42 @@ class Odds:
         return Fraction(weighted, sum(self.weights.values()))
 
 
-def odds(expression: Expression) -> Odds:
-    calculator = _Calculator()
-    weights = evaluate(expression.steps, calculator.leaf, calculator.combine)
+def odds(expression: Expression, scope: Scope = NO_NAMES) -> Odds:
+    """Of its first roll, where it has several."""
+    calculator = _Calculator(scope)
+    weights = calculator.weights(expression.steps)
     success = None
     if expression.comparison:
-        against = evaluate(expression.against, calculator.leaf, calculator.combine)
+        against = calculator.weights(expression.against)
         verdicts = calculator.cross(weights, against, COMPARISONS[expression.comparison])
         success = Fraction(verdicts.get(True, 0), sum(verdicts.values()))
-    unbounded = any(term.explodes_from for term in expression.terms)
-    return Odds(dict(sorted(weights.items())), success, unbounded)
+    return Odds(dict(sorted(weights.items())), success, calculator.unbounded)
+
+
+def critical_chance(expression: Expression) -> Fraction | None:
+    """That some kept die is marked critical. None unless plain groups of dice ask for the mark."""
+    marked = [
+        step._replace(shift=0, counting=(">>", step.critical_from))
+        for step in expression.steps
+        if isinstance(step, Term) and step.critical_from is not None
+    ]
+    counts = [_Calculator(NO_NAMES).leaf(term) for term in marked]
+    none = prod(Fraction(each.get(0, 0), sum(each.values())) for each in counts)
+    return 1 - Fraction(none) if marked else None
+
+
+def _face_weights(term: Term, faces: range) -> dict[int, int]:
+    """A die that is rolled again ends on any face, and on a high one also at its first try."""
+    low = min(term.rerolls_up_to, term.faces)
+    if not low:
+        return dict.fromkeys(faces, 1)
+    return {face: low + term.faces if face > low else low for face in faces}
 
 
 class _Calculator:
-    def __init__(self) -> None:
+    def __init__(self, scope: Scope) -> None:
+        self.scope = scope
+        self.unbounded = False
         self.work = 0
         self.sums: dict[tuple[Term, range], list[Weights]] = {}
 
@@ -49,7 +85,9 @@ class _Calculator:
         if self.work > MAX_WORK:
             raise Refusal("São combinações demais para uma conta exata. Use menos dados ou faces.")
 
-    def cross(self, left: Weights, right: Weights, f: Callable[..., Number]) -> Weights:
+    def cross(
+        self, left: Weights, right: Mapping[Number, int], f: Callable[..., Number]
+    ) -> Weights:
         self.spend(len(left) * len(right))
         result: Weights = {}
         for a, weight_a in left.items():
@@ -62,7 +100,31 @@ class _Calculator:
         self.spend(15 * len(left) * len(right))  # fractions cost far more than whole numbers
         return self.cross(left, right, operation.apply)
 
-    def leaf(self, step: Number | Term) -> Weights:
+    def weights(self, steps: Steps) -> Weights:
+        return evaluate(steps, self.leaf, self.combine)
+
+    def mixture(self, step: Dependent) -> Weights:
+        """Each way that it can go on, in the share of the inputs that lead there."""
+        inputs = [self.weights(each) for each in step.inputs]
+        self.spend(30 * prod(map(len, inputs)))
+        ways = Counter[Steps]()
+        for picked in itertools.product(*(each.items() for each in inputs)):
+            values, weights = zip(*picked, strict=True)
+            ways[step.resolve(values, self.scope)] += prod(weights)
+        outcomes = [(self.weights(steps), share) for steps, share in ways.items()]
+        common = lcm(*(sum(each.values()) for each, _ in outcomes))
+        result = Counter[Number]()
+        for outcome, share in outcomes:
+            self.spend(len(outcome) * (1 + common.bit_length() // 500))
+            scale = share * common // sum(outcome.values())
+            result.update({value: weight * scale for value, weight in outcome.items()})
+        return dict(result)
+
+    def leaf(self, step: Leaf) -> Weights:
+        if isinstance(step, Name):
+            return {step.value(self.scope): 1}
+        if isinstance(step, Dependent):
+            return self.mixture(step)
         if not isinstance(step, Term):
             return {step: 1}
         self.spend(20 * step.faces)
@@ -72,7 +134,10 @@ class _Calculator:
 
     def exploding(self, term: Term, threshold: int) -> Weights:
         """Each die ends on a low face, after some high ones; so the pool is two plain pools."""
-        low, high = range(1, threshold), range(threshold, term.faces + 1)
+        self.unbounded = True
+        low = range(1, threshold)
+        high = range(threshold, term.faces + 1)
+        one_die = term.faces**2 if term.rerolls_up_to else term.faces
         size = term.size
         extra = 0
         remaining = Fraction(1)
@@ -84,35 +149,38 @@ class _Calculator:
             among_high = range(max(kept.start - size, 0), max(kept.stop - size, 0))
             both = self.cross(lows, self.pool(term, high, extra, among_high), int.__add__)
             self.spend(len(result) + 20 * extra)
-            result = {value: weight * term.faces for value, weight in result.items()}
+            result = {value: weight * one_die for value, weight in result.items()}
             for value, weight in both.items():
                 result[value] = result.get(value, 0) + weight * orders
-            remaining -= Fraction(orders * sum(both.values()), term.faces ** (size + extra))
+            remaining -= Fraction(orders * sum(both.values()), one_die ** (size + extra))
             extra += 1
         return result
 
     def pool(self, term: Term, faces: range, size: int, kept: range) -> Weights:
+        weights = _face_weights(term, faces)
         if not kept:
-            return {0: len(faces) ** size}
-        worths = [term.worth(term.shown(face)) for face in faces]
+            return {0: sum(weights.values()) ** size}
+        worths = [(term.worth(term.shown(face)), weight) for face, weight in weights.items()]
         if len(kept) < size:
             return self.selected(worths, size, kept)
         sums = self.sums.setdefault((term, faces), [{0: 1}])
-        one = Counter[Number](worths)
+        one = Counter[Number]()
+        for worth, weight in worths:
+            one[worth] += weight
         while len(sums) <= size:
             sums.append(self.cross(sums[-1], one, int.__add__))
         return sums[size]
 
-    def selected(self, worths: list[int], size: int, kept: range) -> Weights:
+    def selected(self, worths: list[tuple[int, int]], size: int, kept: range) -> Weights:
         """Face by face from the lowest, by how many dice have been placed so far."""
         placed: list[Weights] = [{0: 1}, *({} for _ in range(size))]
-        for worth in worths:
+        for worth, face_weight in worths:
             following: list[Weights] = [{} for _ in range(size + 1)]
             for before, totals in enumerate(placed):
                 self.spend((size + 1 - before) * (len(totals) + 2) * (1 + size // 20))
                 for after in range(before, size + 1):
                     gain = worth * max(0, min(after, kept.stop) - max(before, kept.start))
-                    ways = comb(size - before, after - before)
+                    ways = comb(size - before, after - before) * face_weight ** (after - before)
                     into = following[after]
                     for total, weight in totals.items():
                         into[total + gain] = into.get(total + gain, 0) + weight * ways

@@ -3,6 +3,7 @@ from copy import copy
 from dataclasses import replace
 from typing import Any
 
+from rules.dice.expression import Number, Scope
 from rules.fight import Demand
 from rules.forum import ahead, events, moves, queue
 from rules.forum.judging import throw, total
@@ -85,6 +86,14 @@ class Forum(System[ForumFight]):
 
     def gauge(self, combatant: Fighter) -> int:
         return combatant.pv
+
+    def scope_of_sheet(self, sheet: ForumSheet, house: ForumHouse) -> Scope:
+        fields = {"pv": "pv", "pm": "pm", "iniciativa": "initiative"} | SHEET_FIELDS
+        return Scope({name: getattr(sheet, field) for name, field in fields.items()})
+
+    def scope_of(self, fight: ForumFight, combatant: Fighter) -> Scope:
+        now: dict[str, Number] = {"pv_atual": combatant.pv, "pm_atual": combatant.pm}
+        return Scope(self.scope_of_sheet(combatant.sheet, fight.house).values | now)
 
     def settle(self, play: ForumPlay) -> bool:
         return queue.settle(play)

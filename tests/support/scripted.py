@@ -1,6 +1,7 @@
 """Fights driven through the rules alone, with dice that the test chooses."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from rules import engine, roster, rounds
 from rules.cronicas import placement, targets
@@ -136,3 +137,26 @@ class Cronicas(Scripted):
 
     def at(self, name):
         return str(self[name].square)
+
+
+class _OutOfFaces(Exception):
+    pass
+
+
+def every_way(work):
+    """The chance and the result of `work(dice)`, for each way that its dice can fall."""
+    pending = [(Fraction(1), ())]
+    while pending:
+        chance, thrown = pending.pop()
+        left = list(reversed(thrown))
+
+        def dice(sides, left=left):
+            if not left:
+                raise _OutOfFaces(sides)
+            return left.pop()
+
+        try:
+            yield chance, work(dice)
+        except _OutOfFaces as more:
+            [sides] = more.args
+            pending += [(chance / sides, (*thrown, face)) for face in range(1, sides + 1)]

@@ -1,12 +1,13 @@
 """From a post's text and picked moves to a plan that has been checked."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bot.commanding import lookup
 from bot.commanding.posting import AnyPosting, Planned, by
 from bot.commanding.request import Caller
 from bot.commanding.voice import in_voice, speakers
+from bot.commands.posts.rolls import rolls_of
 from bot.inputs.bracket_words import Names
 from bot.inputs.brackets import MAX_ACTIONS, Bracket, Reading, blaming, read_post
 from bot.views.markup import bold, count, escape
@@ -20,11 +21,17 @@ from rules.system import AnyPlay
 MOST_LISTED = 12
 
 
-def read(posting: AnyPosting, fight: AnyFight, person: Person, text: str) -> Reading:
+def read(
+    posting: AnyPosting,
+    fight: AnyFight,
+    person: Person,
+    text: str,
+    saved: Mapping[str, str] | None = None,
+) -> Reading:
     """Only the sheets that the author may see lend their names to the reading."""
     known = [c for c in fight.present if c.owner == person or person in fight.narrators]
     gear = (name for combatant in known for name in posting.gear(combatant))
-    return read_post(text, posting.verbs, Names((c.name for c in fight.present), gear))
+    return read_post(text, posting.verbs, Names((c.name for c in fight.present), gear, saved))
 
 
 def near_miss(reading: Reading) -> str:
@@ -123,8 +130,7 @@ class PostStep:
         if self.como or not speaking:
             speaking = speakers(play.fight, self.caller, self.como)
         prose = in_voice(self.caller, speaking, self.reading.prose(checked.secret))
-        checked.plan.perform(
-            play, replace(prose, rolls=self.reading.rolls, in_channel=self.in_channel)
-        )
+        rolls = rolls_of(play, self.caller.id, self.reading, self.como)
+        checked.plan.perform(play, replace(prose, rolls=rolls, in_channel=self.in_channel))
         if all(combatant.npc for combatant in speaking):
             rounds.release(play)

@@ -104,9 +104,9 @@ async def follow_edit(context: Context, text: str) -> bool:
             later = earlier.get((entry.number, place), [])
             if isinstance(prose, Prose) and own and (later or text != first_text):
                 with suppress(Refusal):  # the message is played, so its edit is never refused
-                    reading = read(
-                        context.game(record).posting, entry.fight, context.caller.id, text
-                    )
+                    saved = await context.saved_rolls(tx, text)
+                    posting = context.game(record).posting
+                    reading = read(posting, entry.fight, context.caller.id, text, saved)
                     edited = telling.speech(replace(prose, text=reading.prose())).text
                     await _add(tx, entry, place, prose, later, edited.replace(ROLL_MARK, "🎲"))
     return True

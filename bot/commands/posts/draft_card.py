@@ -8,7 +8,8 @@ from bot.commanding import lookup
 from bot.commanding.game import Game
 from bot.commanding.posting import AnyDrafting, Drafting, Pick, Question
 from bot.commands.posts.checking import MOST_LISTED, Checked, listed, near_miss, read
-from bot.inputs.brackets import MAX_ACTIONS
+from bot.commands.posts.rolls import rolls_of
+from bot.inputs.brackets import MAX_ACTIONS, Reading
 from bot.inputs.option_line import write_line
 from bot.storage.documents import Draft
 from bot.storage.fights import Record
@@ -33,6 +34,7 @@ class Desk:
     record: Record
     person: Person
     draft: Draft
+    saved_rolls: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -62,9 +64,13 @@ class Desk:
 
     def _prose_has_actions(self) -> bool:
         try:
-            return bool(read(self.posting, self.sight.fight, self.person, self.draft.prose).actions)
+            return bool(self._reading().actions)
         except Refusal:
             return True
+
+    def _reading(self) -> Reading:
+        prose = self.draft.prose
+        return read(self.posting, self.sight.fight, self.person, prose, self.saved_rolls)
 
     def _in_slots(self, moves: Sequence[Move]) -> list[Move]:
         return sorted(moves, key=lambda move: self.posting.slots[move.name])
@@ -188,8 +194,9 @@ class Desk:
 
     def _listing(self) -> list[str]:
         try:
-            reading = read(self.posting, self.sight.fight, self.person, self.draft.prose)
+            reading = self._reading()
             self.checked.add_brackets(reading, None)
+            rolls_of(self.play, self.person, reading)
             if reading.near_misses:
                 self.notes.append(near_miss(reading))
         except Refusal as cause:

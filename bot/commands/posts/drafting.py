@@ -13,7 +13,7 @@ from bot.commanding.options import Option
 from bot.commands.posts.draft_card import Desk
 from bot.commands.posts.publishing import publish, writing_form
 from bot.inputs.option_line import read_line
-from bot.storage import drafts
+from bot.storage import drafts, saved_rolls
 from bot.storage.database import Conflict
 from bot.views.card import Card, Link
 from rules.move import Move
@@ -34,9 +34,10 @@ async def _at_desk(
         raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
     async with context.database.transaction() as tx:
         stored = await drafts.load(tx, *context.draft_key)
+        saved = await saved_rolls.notations(tx, context.request.guild_id, caller.id)
 
     def render() -> tuple[Desk, Card]:
-        desk = Desk(context.game(record), record, caller.id, deepcopy(stored))
+        desk = Desk(context.game(record), record, caller.id, deepcopy(stored), saved)
         work(desk)
         if desk.draft.moves != stored.moves:
             desk.draft.version += 1

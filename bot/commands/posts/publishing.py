@@ -106,7 +106,9 @@ async def _has_brackets(context: Context, text: str) -> bool:
     record = await context.find_fight()
     if record is None or record.fight.closed:
         return any(has_action(text, game.posting.verbs) for game in context.registry.games.values())
-    reading = read(context.game(record).posting, record.fight, context.caller.id, text)
+    async with context.database.transaction() as tx:
+        saved = await context.saved_rolls(tx, text)
+    reading = read(context.game(record).posting, record.fight, context.caller.id, text, saved)
     if reading.near_misses and not reading.brackets:
         raise Refusal(near_miss(reading))
     return bool(reading.brackets)
@@ -126,7 +128,7 @@ async def publish(
     posting = context.game(writer.record).posting
     if caller.id not in fight.narrators and not lookup.controlled(fight, caller.id):
         raise Refusal("Você não tem personagem neste combate. Entre com /combate entrar.")
-    reading = read(posting, fight, caller.id, text)
+    reading = read(posting, fight, caller.id, text, await context.saved_rolls(writer.tx, text))
     if not (picked or reading.text.strip()):
         raise Refusal("O post está vazio. Escreva algo ou escolha uma ação.")
     in_channel = context.request.said is not None

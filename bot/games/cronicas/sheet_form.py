@@ -41,6 +41,14 @@ FIELDS = {
     "peca": "piece",
     "ela_gasto": "ela_spent",
 }
+LABELS = {
+    "forca": "Força",
+    "absorcao": "Absorção",
+    "ela": "Elã",
+    "ela_gasto": "Elã gasto",
+    "peca": "Peça",
+    "tracos": "Traços",
+}
 MARKS: dict[str, Mark] = {"Morto": "morto", "Mutilado": "mutilado"}
 MOST_DOUBTS = 5
 NOTHING = ("nenhum", "nenhuma", "-")
@@ -113,6 +121,9 @@ class CronicasForm(SheetForm[CronicasSheet]):
         virtudes_usadas=checked("Virtudes diárias já usadas", lambda t: pick(_listed(t), DAILY)),
         marcas=checked("Morto ou Mutilado", _marks),
     )
+    labels = LABELS
+    telling = frozenset({"fortitude", "ela", "absorcao", "virtudes"})
+    pools = frozenset({"ataque", "esquiva", "escudo", "fortitude", "agilidade", "forca"})
     parts = "armas"
     part_options = WEAPON_OPTIONS
 

@@ -6,7 +6,7 @@ from bot.views.story import EFFECT_KINDS, effect_text
 from rules.effects import MAX_EFFECT_NAME, MAX_ROUNDS
 from rules.fight import Effect
 from rules.forum.state import MAX_VALUE, ForumSheet, Power
-from rules.forum.system import FORUM, SHEET_FIELDS
+from rules.forum.system import FIELD_NAMES, FORUM, SHEET_FIELDS
 from rules.names import clean_name, listing
 from rules.refusal import Refusal
 
@@ -41,6 +41,8 @@ class ForumForm(SheetForm[ForumSheet]):
         armadura=_amount("Bônus de armadura ou uniforme"),
         bloqueia_balas=flag("Consegue se defender de balas?"),
     )
+    labels = FIELD_NAMES
+    telling = frozenset({"pv"})
     parts = "poderes"
     part_options = table(
         bonus=whole("Bônus no teste", -MAX_VALUE, MAX_VALUE),

@@ -5,6 +5,7 @@ import pytest
 from bot.commands import records
 from bot.sheets import importing
 from bot.storage import sheets
+from bot.storage.sheet_changes import Stamp
 from rules.forum.state import ForumSheet
 from rules.refusal import Refusal
 from tests.support.table import text_of
@@ -53,9 +54,9 @@ async def test_a_sheet_changed_meanwhile_is_copied_again(table):
 async def test_a_name_that_xml_cannot_hold_still_goes_through_xlsx(table):
     async with table.database.transaction() as tx:
         stored = sheets.NamedSheet("forum", "A\uffffna", ForumSheet())
-        await sheets.add(tx, table.guild_id, "ana", [stored])
+        await sheets.add(tx, table.guild_id, "ana", [stored], Stamp("1", "ana", 0))
     saved = (await table("ana: /ficha exportar formato:xlsx")).files[0].data
-    assert "atualizadas (1): Ana" in text_of(await table.upload("ana", saved))
+    assert "atualizadas (1)\nAna" in text_of(await table.upload("ana", saved))
     assert "Bia ·" in text_of(await table("ana: /ficha criar forum nome:B\uffffia"))
 
 

@@ -59,7 +59,7 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
         await table.fill("ana", await table.press("ana", "Editar"), "Olá.")
         await table.fill("ana", await table.press("ana", WRITE), "Amanhã eu termino.")
         await table.upload("ana", picture(), command="ficha retrato")
-        await table("ana: /rolar dados:d6")
+        await table("ana: /rolar dados:d6 salvar:sorte")
     await table.refuses("ana: /servidor exportar", "Gerenciar servidor")
     archive = zipfile.ZipFile(io.BytesIO((await table("admin: /servidor exportar")).files[0].data))
     assert sorted(archive.namelist()) == [
@@ -69,6 +69,7 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
         "rascunhos/1-ana.txt",
         "regras.json",
         "retratos/ana-forum-Ana.webp",
+        "rolagens-salvas.json",
         "rolagens.json",
     ]
     assert "semente" not in json.loads(archive.read("combates/2-canal-1.json"))

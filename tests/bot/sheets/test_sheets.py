@@ -1,25 +1,17 @@
 import csv
 import io
-import zipfile
 
 import openpyxl
 import pytest
 
 from bot.storage import sheets
+from tests.support.files import xlsx, zipped
 from tests.support.table import refused, text_of
 
 
 async def owned(table, who="ana"):
     async with table.database.transaction() as tx:
         return {(s.system, s.name): s.sheet for s in await sheets.owned(tx, table.guild_id, who)}
-
-
-def workbook(*rows):
-    book, buffer = openpyxl.Workbook(), io.BytesIO()
-    for row in rows:
-        book.active.append(row)
-    book.save(buffer)
-    return buffer.getvalue()
 
 
 @pytest.mark.database
@@ -62,14 +54,16 @@ DRAGON = "Nome;PV;Resistência Natural;Bloqueia Balas\r\nDragão;1.200;4;Sim\r\n
         .encode(),
         b";NOME;pv;RN;bloqueia_balas;\n;Drag\xc3\xa3o;1200;4;x;\n",
         '[{"Nome": "Dragão", "pv": 1.200, "RN": "4", "bloqueia_balas": 1}]'.encode(),
-        workbook(
-            ["Monstros"],
-            [],
-            ["Nome", "PV", "Resistência Natural", "Bloqueia balas"],
-            ["Dragão", 1200.0, "4", True],
+        xlsx(
+            Fichas=[
+                ["Monstros"],
+                [],
+                ["Nome", "PV", "Resistência Natural", "Bloqueia balas"],
+                ["Dragão", 1200.0, "4", True],
+            ]
         ),
     ],
-    ids=lambda data: repr(data[:12]),
+    ids=lambda data: repr(data[:10]),
 )
 async def test_files_as_people_save_them(table, data):
     await table.upload("ana", data)
@@ -82,13 +76,6 @@ async def test_files_as_people_save_them(table, data):
     )
 
 
-def zip_bomb():
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("xl/sharedStrings.xml", bytes(21 << 20))
-    return buffer.getvalue()
-
-
 @pytest.mark.parametrize(
     ("data", "causes"),
     [
@@ -97,8 +84,6 @@ def zip_bomb():
             ["Linha 4, coluna pv", "Linha 4, coluna dano", "Linha 5, coluna nome"],
         ),
         (b"nome;pv\nA;1\na;2", ["Linha 3", "linha 2"]),
-        (b"nome;pv\nA;1\nTotal;1", ["soma"]),
-        (b"nome;pv\nA;1\n;\nFonte: o livro;", ["linha 4", "nota"]),
         (b"nome,pv\nA,1,200", ["linha 2", "mais células"]),
         (b"nome;pv;PV\nA;1;2", ["duas vezes"]),
         (b'nome;pv\n"A;1\nB;2', ["aspas"]),
@@ -109,11 +94,11 @@ def zip_bomb():
         (b'[{"nome": "A",}]', ["malformado"]),
         (b"[" * 100_000, ["níveis demais"]),
         (b"", ["Não achei"]),
-        (b"\x89PNG\0\1\2", ["Não achei"]),
+        (b"\x89PNG\0\1\2", ["imagem"]),
         (b"PK\x03\x04broken", ["Não consegui abrir"]),
         (b"\xd0\xcf\x11\xe0", [".xls"]),
-        (workbook(["nome", "pv"], ["A", "=1+1"]), ["Linha 2, coluna pv", "fórmula"]),
-        (zip_bomb(), ["20 MB"]),
+        (xlsx(F=[["nome", "pv"], ["A", "=1+1"]]), ["Linha 2, coluna pv", "fórmula"]),
+        (zipped({"xl/sharedStrings.xml": bytes(21 << 20)}), ["20 MB"]),
         (b"x" * (1 << 20) + b"x", ["1 MB"]),
         (b"nome;pv\n" + b"A;1\n" * 501, ["mais de 500"]),
     ],

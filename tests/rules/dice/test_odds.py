@@ -1,15 +1,17 @@
-import itertools
 from collections import Counter
 from fractions import Fraction
 
 import pytest
 from icepool import d
 
+from rules.dice.expression import Scope
 from rules.dice.notation import parse
-from rules.dice.odds import odds
+from rules.dice.odds import critical_chance, odds
 from rules.dice.rolling import roll
 from rules.refusal import Refusal
-from tests.support.scripted import faces
+from tests.support.scripted import every_way
+
+SCOPE = Scope({"forca": 3}, {"vida": ((2, 35), (5, 50))})
 
 
 def chances(weights):
@@ -35,16 +37,35 @@ def chances(weights):
         "-1d6",
         "2d6>=1d12",
         "1d6+2=5",
+        "2d4+2d3>>3",
+        "(2d4+1d3)++2",
+        "3d4r2k2",
+        "2d4r1>>3",
+        "max(1d4; 1d6) - min(1d3; 2)",
+        "piso(1d6/2) + teto(1d6/4)",
+        "se(1d4 > 2; 2d3; 10 / 1d2)",
+        "se(forca = 3; 1; 1/0)",
+        "1d4>1 e 1d4>2 ou nao 1d3>1",
+        "(1d4-1)d3>>2",
+        "2d(1d3)k(1d2)",
+        "(forca)d4>>forca",
+        "vida(1d6)",
     ],
 )
 def test_against_every_possible_roll(text):
     expression = parse(text)
-    dice = [range(1, term.faces + 1) for term in expression.terms for _ in range(term.size)]
-    results = [roll(expression, faces(*thrown))[0] for thrown in itertools.product(*dice)]
-    found = odds(expression)
-    assert chances(found.weights) == chances(Counter(result.total for result in results))
-    if expression.comparison:
-        assert found.success == Fraction(sum(result.success for result in results), len(results))
+    totals, successes = Counter(), 0
+    for chance, [result] in every_way(lambda dice: roll(expression, dice, SCOPE)):
+        totals[result.total] += chance
+        successes += chance * bool(result.success)
+    found = odds(expression, SCOPE)
+    assert chances(found.weights) == totals
+    assert found.success == (successes if expression.comparison else None)
+
+
+def test_the_chance_of_a_critical_is_that_of_a_kept_die():
+    assert critical_chance(parse("2d20klc19+5")) == Fraction(1, 100)
+    assert critical_chance(parse("d20")) is None
 
 
 @pytest.mark.parametrize(
@@ -65,6 +86,7 @@ def test_against_icepool(text, die):
     [
         ("3d6!", 3 @ d(6).explode(depth=20)),
         ("2d6!5", 2 @ d(6).explode([5, 6], depth=30)),
+        ("2d4r1!", 2 @ d(4).reroll([1], depth=1).explode(depth=30)),
         ("3d6!k2", d(6).explode_to_pool(3, depth=14).highest(2).sum()),
     ],
 )

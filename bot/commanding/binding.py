@@ -1,0 +1,97 @@
+"""Whose numbers a roll reads."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.commanding import lookup
+from bot.storage import saved_rolls, servers, sheets
+from bot.storage.database import Tx
+from bot.storage.fights import Record
+from rules.dice import naming
+from rules.dice.expression import Scope
+from rules.dice.notation import parse
+from rules.fight import AnyFight, Combatant, Person
+from rules.names import listing
+from rules.refusal import Refusal
+from rules.system import AnySystem
+from rules.systems import SYSTEMS
+
+
+class Source(NamedTuple):
+    scope: Scope
+    hidden: bool = False
+    preferred: bool = False
+
+
+class Bound(NamedTuple):
+    notation: str  # with saved rolls written out
+    scope: Scope
+    hidden: bool = False  # it read a hidden sheet
+
+
+class WhoseSheet(Refusal):
+    def __init__(self, names: Sequence[str]) -> None:
+        self.question = f"Com a ficha de quem: {listing(names, 'ou')}?"
+        self.example = names[0]
+        super().__init__(f"{self.question} Ponha o nome na opção “como”.")
+
+
+def bind(typed: str, saved: Mapping[str, str], sources: Sequence[Source]) -> Bound:
+    """To the one source that has all of its names."""
+    notation = naming.expanded(typed, saved, {key for each in sources for key in each.scope.values})
+    expression = parse(notation)
+    if not (expression.names or expression.tables):
+        return Bound(notation, Scope())
+    fitting = [each for each in sources if not naming.unknown_names(expression, each.scope)]
+    fitting = [each for each in fitting if each.preferred] or fitting
+    if fitting[1:]:
+        raise WhoseSheet([each.scope.whose for each in fitting])
+    source = next(iter([*fitting, *sources]), Source(Scope()))
+    return Bound(notation, naming.narrowed(expression, source.scope, saved), source.hidden)
+
+
+def in_fight(system: AnySystem, fight: AnyFight, person: Person, como: str | None) -> list[Source]:
+    combatants: list[Combatant] = lookup.controlled(fight, person)
+    if como:
+        combatants = lookup.acting(fight, person, como, lambda _: None)
+    return [
+        Source(replace(system.scope_of(fight, c), whose=c.name), c.hidden, not c.npc)
+        for c in combatants
+    ]
+
+
+async def sources(
+    tx: Tx, guild_id: int, person: Person, record: Record | None, como: str | None = None
+) -> list[Source]:
+    """Their combatants in the channel's open fight, or else their sheets."""
+    if record and not record.fight.closed:
+        fight = record.fight
+        if lookup.controlled(fight, person) or (como and person in fight.narrators):
+            return in_fight(record.system, fight, person, como)
+    rules = await servers.load(tx, guild_id)
+    owned = await sheets.owned(tx, guild_id, person)
+    chosen = {each.system for each in owned if each.in_use}
+    wanted = [each for each in owned if each.in_use or each.system not in chosen]
+    found = []
+    for stored in [lookup.sheet(owned, como)] if como else wanted:
+        system = SYSTEMS[stored.system]
+        if stored.is_readable:
+            scope = system.scope_of_sheet(stored.sheet, rules.house(system))
+            usual = system.key == (record.system.key if record else rules.system)
+            found.append(Source(replace(scope, whose=stored.name), preferred=usual))
+    return found
+
+
+async def bind_typed(
+    tx: Tx, guild_id: int, person: Person, record: Record | None, typed: str, como: str | None
+) -> Bound:
+    """Most rolls have no name, and so need nothing read."""
+    with suppress(Refusal):
+        expression = parse(typed)
+        label_in_front = expression.start > 0
+        if not (expression.names or expression.tables or label_in_front or ";" in typed):
+            return Bound(typed, Scope())
+    saved = await saved_rolls.notations(tx, guild_id, person)
+    return bind(typed, saved, await sources(tx, guild_id, person, record, como))

@@ -1,0 +1,151 @@
+"""`Nome: valor` text, as it is pasted from a forum post, with its decoration."""
+
+import html
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from bot.sheets.sources import MAX_ROWS, Cell, Reading, Source
+from bot.sheets.titles import Titles, is_about_other_things
+from rules.names import shorten
+from rules.refusal import Refusal
+
+BBCODE = (
+    "b|i|u|s|strike|sub|sup|center|left|right|justify|align|indent|size|color|font|quote|code"
+    r"|spoiler|hide|list|li|ul|ol|table|tr|td|th|hr|url|h[1-6]|div|span|p|blur|shadow|\*"
+)
+BREAKS = re.compile(r"\[/tr\]|\[\*\]|<br\s*/?>|</(?:p|div|li|tr|h[1-6])>", re.IGNORECASE)
+CELL_END = re.compile(r"\[/t[dh]\]|</t[dh]>", re.IGNORECASE)
+DECORATION = re.compile(
+    rf"\[img[^\[]*\[/img\]|\[/?(?:{BBCODE})(?:[= ][^\[\]]{{0,300}})?\]"
+    r"|</?[a-z][^<>]{0,500}>|<a?:\w+:[0-9]+>|(?<!\w):[a-z_]+:(?!\w)|\*\*|__|~~|\|\||`",
+    re.IGNORECASE,
+)
+SEPARATOR = re.compile(r"\s*([;|•·│┃]|,(?=\s+[^\W\d][\w. ]{0,30}:)|\s/\s(?=[^\W\d]))\s*")
+# In order of preference: `PV: 40`, `PV - 40`, `PV..... 40` and `PV 40`.
+JOINTS = [
+    re.compile(joint)
+    for joint in (
+        r"\s*[:：]+",
+        r"\s*(?:[=→»➤➜⇒\t]|->|\.{2,})[\s.>]*|\s[-–—]\s",
+        r"\s+(?=[-+−\[(]?[0-9])",
+    )
+]
+EDGES = re.compile(r"^[^\w+−(\"'●○✓✔☑✅☐❌=@-]+|[^\w)\"'!?%●○✓✔☑✅☐❌-]+$")
+LAST_WORDS = re.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+ ?$")
+PART = re.compile(r"\W*(poder|arma)(?:e?s)?\W*(nome:.*)", re.IGNORECASE)
+# Under a heading such as Poderes, these are a power's or a weapon's, and not the character's.
+OF_A_PART = ("dano", "pm", "alcance")
+MAX_LINE = 6000
+
+
+def read(text: str, titles: Titles, reading: Reading) -> None:
+    for source in blocks(_cells(text, titles), titles, reading):
+        reading.add(source)
+
+
+def _cells(text: str, titles: Titles) -> Iterator[Cell]:
+    lines = text.splitlines()
+    if len(lines) > MAX_ROWS:
+        raise Refusal(f"O texto passa do limite de {MAX_ROWS} linhas.")
+    waiting = None  # a title whose value may be on the next line
+    for number, line in enumerate(lines, 1):
+        for piece in BREAKS.split(line):
+            plain = html.unescape(DECORATION.sub("", CELL_END.sub("\t", piece)))
+            for cell in pairs(plain, titles, f"linha {number}", run_together=len(lines) == 1):
+                if waiting and not cell.title and not is_about_other_things(str(cell.value)):
+                    cell = waiting._replace(value=cell.value)
+                elif waiting:
+                    yield waiting
+                waiting = cell if cell.value is None and titles.name(cell.title) else None
+                if not waiting:
+                    yield cell
+    if waiting:
+        yield waiting
+
+
+def pairs(line: str, titles: Titles, place: str, *, run_together: bool = False) -> Iterator[Cell]:
+    """What has no value comes with no title: it may be a heading."""
+    if part := PART.match(line):
+        yield Cell({"p": "poderes", "a": "armas"}[part[1][0].lower()], part[2], place)
+        return
+    pieces: list[str] = []
+    first, *others = SEPARATOR.split(line[:MAX_LINE])
+    for separator, piece in zip(["", *others[::2]], [first, *others[1::2]], strict=True):
+        if pieces and separator == ";" and not _pair(piece, titles)[0]:
+            pieces[-1] += f"; {piece}"
+        else:
+            pieces += _apart(piece, titles, run_together=run_together)
+    for piece in pieces:
+        title, value = _pair(piece, titles)
+        value = _bare(value)
+        if title and (value or titles.name(title) not in (None, "poderes", "armas")):
+            yield Cell(_bare(title), value or None, place)
+        elif re.search(r"\w", title + value):
+            yield Cell("", _bare(title) or value, place)
+
+
+def _bare(text: str) -> str:
+    text = text.strip(" \t*_")
+    if text in ("-", "–", "—"):
+        return text
+    text = EDGES.sub("", text).removeprefix("- ").strip("_ ")
+    return text[1:-1] if re.fullmatch(r"\([-+]?[0-9/]+\)", text) else text
+
+
+def _pair(piece: str, titles: Titles) -> tuple[str, str]:
+    """Without a colon, it is a pair only if it starts with a known title."""
+    for joint in JOINTS:
+        for found in joint.finditer(piece[:100]):
+            title = piece[: found.start()]
+            if titles.name(title):
+                return title, piece[found.end() :]
+    title, colon, value = piece.partition(":")
+    return (title, value) if colon and re.search(r"\w", title) else ("", piece)
+
+
+def _apart(piece: str, titles: Titles, *, run_together: bool) -> list[str]:
+    """`PV: 40 PM: 10`. An option of a command turns a post's lines into one line like that."""
+    starts = [0]
+    colons = [found.start() for found in re.finditer(":", piece)]
+    for before, colon in pairwise(colons):
+        if not (label := LAST_WORDS.search(piece, max(before + 1, colon - 80), colon)):
+            continue
+        words = [label.start() + word.start() for word in re.finditer(r"\S+", label[0])]
+        lettered = [start for start in words if piece[start].isalpha()]
+        known = [start for start in lettered if titles.name(piece[start:colon])]
+        after_a_value = [start for start in lettered if piece[before + 1 : start].strip()]
+        capitals = [start for start in after_a_value if piece[start].isupper()]
+        after_a_number = [s for s in after_a_value if piece[:s].rstrip()[-1].isdigit()]
+        unknown = after_a_number[-1:] or ((capitals or after_a_value)[-1:] if run_together else [])
+        starts += known[:1] or unknown
+    return [piece[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+
+
+def blocks(
+    cells: Iterable[Cell], titles: Titles, reading: Reading, heading: str = ""
+) -> Iterator[Source]:
+    """A block runs from one Nome to the next."""
+    source = None
+    aside = False
+    for cell in cells:
+        column = titles.name(cell.title)
+        if not cell.title:
+            heading = str(cell.value)
+            aside = is_about_other_things(heading) or (aside and not heading.isupper())
+            reading.unused.append(shorten(heading, 40))
+            continue
+        if source is None or (column == "nome" and "nome" in source.cells):
+            if source:
+                yield source
+            source = Source(cell.place, heading="Poderes" if aside else heading)
+        of_another = aside and column in OF_A_PART and source.heading != "Poderes"
+        described = column in ("poderes", "armas") and not re.match("(?i)nome:", str(cell.value))
+        if of_another or described:
+            source.unknown.append(cell)
+        else:
+            source.add(titles, cell)
+        if column and column not in (*OF_A_PART, "nome", "ataque", "poderes", "armas"):
+            aside = False
+    if source:
+        yield source

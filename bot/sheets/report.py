@@ -1,0 +1,71 @@
+"""What an import understood, for its author to check at a glance."""
+
+from collections.abc import Iterator
+
+from bot.sheets.form import AnyForm, Forms
+from bot.sheets.importing import Import, Understood
+from bot.views.markup import bold, count, escape
+from rules.names import listing, shorten
+from rules.systems import TITLES
+
+MOST_DETAILED = 8
+MOST_DOUBTS = 5
+
+
+def report(forms: Forms, done: Import) -> str:
+    groups = {
+        "Fichas criadas": [each for each in done.sheets if not each.old],
+        "Fichas atualizadas": [each for each in done.sheets if each.old and each.changes],
+        "Já estavam iguais": [each for each in done.sheets if not each.changes],
+    }
+    lines = []
+    room = MOST_DETAILED
+    for title, group in groups.items():
+        if group:
+            lines.append(f"**{title} ({len(group)})**")
+            lines += (_detail(forms[each.named.system], each) for each in group[:room])
+            lines += _in_short(group[room:])
+            room = max(0, room - len(group))
+    if done.skipped:
+        lines.append(f"⚠️ **Pulei ({len(done.skipped)}):** {escape(listing(done.skipped, most=6))}")
+    if done.ignored:
+        ignored = listing((f"“{each}”" for each in done.ignored), most=12)
+        lines.append(f"⚠️ **Não usei ({len(done.ignored)}):** {escape(ignored)}")
+    return "\n".join([*lines, *_doubts(forms, done)])
+
+
+def _detail(form: AnyForm, each: Understood) -> str:
+    named = each.named
+    values = [
+        count(len(value), "item", "itens") + f" em {column}"
+        if column == form.parts
+        else f"{form.label(column)} {shorten(form.written(column, value), 40)}"
+        for column, value in each.read.items()
+    ]
+    line = f"{bold(shorten(named.name, 50))} ({TITLES[named.system]}): "
+    line += escape(shorten(" · ".join(values), 300)) or "só o nome"
+    assumed = [
+        f"{form.label(column)} {value}"
+        for column, value in form.values(named.sheet).items()
+        if type(value) is int and value and column not in each.read and not each.old
+    ]
+    note = f"Não veio, e ficou no padrão: {shorten(listing(assumed), 150)}."
+    return f"{line}\n-# {escape(note)}" if assumed else line
+
+
+def _in_short(rest: list[Understood]) -> Iterator[str]:
+    for system, title in TITLES.items():
+        if names := [shorten(each.named.name, 30) for each in rest if each.named.system == system]:
+            yield f"… de {title}: {escape(listing(names, most=6))}"
+
+
+def _doubts(forms: Forms, done: Import) -> list[str]:
+    lines = [
+        f"⚠️ {bold(shorten(each.named.name, 50))}: {escape(doubt)}"
+        for each in done.sheets
+        if each.changes
+        for doubt in forms[each.named.system].doubts(each.named.sheet)
+    ]
+    if rest := lines[MOST_DOUBTS:]:
+        lines[MOST_DOUBTS:] = [f"… e mais {count(len(rest), 'aviso')}, que `/ficha ver` mostra."]
+    return lines

@@ -1,0 +1,106 @@
+"""What every format and layout is turned into: named cells, each knowing where it came from."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from bot.sheets.titles import Titles
+from rules.names import shorten
+from rules.refusal import Refusal
+
+MAX_ROWS = 5000
+MAX_COLUMNS = 100
+LISTS = ("virtudes", "poderes", "armas")  # these may come in several cells
+
+
+class Cell(NamedTuple):
+    title: str
+    value: object  # None where it is empty
+    place: str = ""  # where it has one of its own, as in a text
+    calculated: bool = False
+
+
+@dataclass
+class Source:
+    """What may be one sheet."""
+
+    place: str
+    cells: dict[str, Cell] = field(default_factory=dict)  # by column
+    unknown: list[Cell] = field(default_factory=list)
+    heading: str = ""  # the last one above it, or its tab's title
+    hidden: bool = False
+    is_sheet: bool = False  # as a JSON object is; a row or a block may be something else
+
+    def add(self, titles: Titles, cell: Cell) -> None:
+        column = titles.column(cell.title)
+        if column is None:
+            self.unknown.append(cell)
+            return
+        earlier = self.cells.setdefault(column.name, cell)
+        other = titles.column(earlier.title)
+        if earlier is cell or other is None or (cell.place and earlier.value == cell.value):
+            return
+        if column.name in LISTS:
+            values = [str(each.value) for each in (earlier, cell) if each.value]
+            joint = ", " if column.name == "virtudes" else "\n"
+            self.cells[column.name] = earlier._replace(value=joint.join(values) or None)
+        elif column.rank == other.rank or "personagem" in (cell.title + earlier.title).lower():
+            raise Refusal(_twice(column.name, earlier, cell))
+        elif column.rank < other.rank:
+            self.cells[column.name] = cell
+            self.unknown.append(earlier)
+        else:
+            self.unknown.append(cell)
+
+    def value(self, column: str) -> object:
+        return self.cells[column].value if column in self.cells else None
+
+
+def _twice(column: str, first: Cell, second: Cell) -> str:
+    if second.place:
+        return (
+            f"{shorten(first.title, 40)} aparece duas vezes na mesma ficha ({first.place} e "
+            f"{second.place}). Deixe só uma; se são duas fichas, comece cada uma por Nome."
+        )
+    both = f"“{shorten(first.title, 40)}” e “{shorten(second.title, 40)}”"
+    return f"A coluna {column} aparece duas vezes, como {both}. Deixe só uma, ou renomeie a outra."
+
+
+@dataclass
+class Reading:
+    sources: list[Source] = field(default_factory=list)
+    unused: list[str] = field(default_factory=list)  # lines, tabs and tables
+
+    def add(self, source: Source) -> None:
+        if len(self.sources) == MAX_ROWS:
+            raise Refusal(f"O arquivo passa do limite de {MAX_ROWS} linhas, somando as abas.")
+        self.sources.append(source)
+
+
+class Formula(NamedTuple):
+    result: object
+
+
+class Uncalculated:
+    """The result of a formula that was saved without one."""
+
+
+@dataclass
+class Tab:
+    """A grid of cells. Rows and columns count from 0."""
+
+    title: str = ""
+    rows: dict[int, list[object]] = field(default_factory=dict)  # only those that hold something
+    hidden: bool = False
+    hidden_rows: set[int] = field(default_factory=set)
+    hidden_columns: set[int] = field(default_factory=set)
+
+    def add(self, number: int, row: list[object]) -> None:
+        cells = [(each.strip() or None) if isinstance(each, str) else each for each in row]
+        while cells and cells[-1] is None:
+            cells.pop()
+        if cells and (number >= MAX_ROWS or len(cells) > MAX_COLUMNS):
+            raise Refusal(
+                f"A tabela passa do limite de {MAX_ROWS} linhas ou {MAX_COLUMNS} colunas."
+            )
+        if cells:
+            self.rows[number] = cells

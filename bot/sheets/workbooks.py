@@ -1,0 +1,161 @@
+"""The tabs of an XLSX or ODS file, with what is hidden and which cells are formulas."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import date
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from defusedxml.ElementTree import iterparse
+from openpyxl import load_workbook
+
+from bot.sheets.sources import MAX_COLUMNS, MAX_ROWS, Formula, Tab, Uncalculated
+from rules.refusal import Refusal
+
+MAX_UNPACKED = 20 << 20
+MAX_CELLS = 2_000_000  # empty ones too: formatting alone can fill a sheet with them
+ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
+TABLE, OFFICE, STYLE, TEXT = (ODF % name for name in ("table", "office", "style", "text"))
+
+
+def tabs(data: bytes) -> list[Tab]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED:
+                raise Refusal(f"Aberta, a planilha passa do limite de {MAX_UNPACKED >> 20} MB.")
+            members = archive.namelist()
+            if "word/document.xml" in members:
+                raise Refusal("Isso é um documento do Word. Copie o texto e use /ficha colar.")
+            return list(_ods(archive) if "content.xml" in members else _xlsx(data, archive))
+    except Refusal:
+        raise
+    except Exception:  # the libraries fail in a different way for each kind of damage
+        raise Refusal(
+            "Não consegui abrir a planilha. Salve de novo como .xlsx, .ods ou .csv."
+        ) from None
+
+
+def _counted(cells: int) -> int:
+    if cells > MAX_CELLS:
+        raise Refusal("A planilha tem células demais. Copie só as fichas para uma nova.")
+    return cells
+
+
+def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Iterator[Tab]:
+    cells = 0
+    with (
+        warnings.catch_warnings(action="ignore"),
+        closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as results,
+        closing(load_workbook(io.BytesIO(data), read_only=True)) as formulas,
+    ):
+        pairs: list[tuple[Any, Any]] = list(
+            zip(results.worksheets, formulas.worksheets, strict=True)
+        )
+        for shown, typed in pairs:
+            tab = Tab(shown.title, hidden=shown.sheet_state != "visible")
+            if not tab.hidden:
+                shown.reset_dimensions()  # the size that a file declares may be wrong, either way
+                typed.reset_dimensions()
+                for number, rows in enumerate(zip(shown.rows, typed.rows, strict=True)):
+                    cells = _counted(cells + len(rows[0]) + 1)
+                    tab.add(number, list(map(_xlsx_cell, *rows)))
+                _note_hidden(tab, archive.read(shown._worksheet_path))
+            yield tab
+
+
+def _xlsx_cell(shown: Any, typed: Any) -> object:
+    if typed.data_type != "f":
+        return shown.value
+    return Formula(
+        Uncalculated() if shown.value is None and shown.data_type != "str" else shown.value
+    )
+
+
+def _note_hidden(tab: Tab, xml: bytes) -> None:
+    """openpyxl tells of hidden rows only when it holds a whole workbook in memory."""
+    if b"hidden=" not in xml:
+        return
+    row = 0
+    for _, element in iterparse(io.BytesIO(xml)):
+        hidden = element.get("hidden") in ("1", "true")
+        if element.tag.endswith("}row"):
+            row = int(element.get("r", row + 1))
+            if hidden:
+                tab.hidden_rows.add(row - 1)
+        elif element.tag.endswith("}col") and hidden:
+            last = min(int(element.get("max")), MAX_COLUMNS)
+            tab.hidden_columns.update(range(int(element.get("min")) - 1, last))
+        element.clear()
+
+
+def _ods(archive: zipfile.ZipFile) -> Iterator[Tab]:
+    """Read here, since the libraries for it either drop what is hidden or unfold every repeat."""
+    hidden_styles = set()
+    tab = Tab()
+    row = column = cells = 0
+    for _, element in iterparse(io.BytesIO(archive.read("content.xml"))):
+        hidden = element.get(f"{TABLE}visibility", "visible") != "visible"
+        if element.tag == f"{STYLE}style":
+            if any(each.get(f"{TABLE}display") == "false" for each in element):
+                hidden_styles.add(element.get(f"{STYLE}name"))
+        elif element.tag == f"{OFFICE}text":
+            raise Refusal("Isso é um documento de texto. Copie o texto e use /ficha colar.")
+        elif element.tag == f"{TABLE}table-column":
+            first, column = column, column + _repeats(element, "columns")
+            if hidden:
+                tab.hidden_columns.update(range(first, min(column, MAX_COLUMNS)))
+        elif element.tag == f"{TABLE}table-row":
+            first, row = row, row + _repeats(element, "rows")
+            values = _ods_row(element)
+            for number in range(first, min(row, first + MAX_ROWS + 1)) if values else ():
+                cells = _counted(cells + len(values))
+                tab.add(number, values)
+                if hidden:
+                    tab.hidden_rows.add(number)
+            element.clear()
+        elif element.tag == f"{TABLE}table":
+            tab.title = element.get(f"{TABLE}name", "")
+            tab.hidden = element.get(f"{TABLE}style-name") in hidden_styles
+            yield tab
+            tab = Tab()
+            row = column = 0
+
+
+def _repeats(element: Element, what: str) -> int:
+    return int(element.get(f"{TABLE}number-{what}-repeated", 1))
+
+
+def _ods_row(element: Element) -> list[object]:
+    values: list[object] = []
+    column = 0
+    for cell in element:
+        times = _repeats(cell, "columns")
+        if (value := _ods_cell(cell)) and len(values) <= MAX_COLUMNS:
+            values += [None] * min(column - len(values), MAX_COLUMNS)
+            values += value * min(times, MAX_COLUMNS + 1)
+        column += times
+    return values
+
+
+def _ods_cell(cell: Element) -> list[object]:
+    """Its value, or nothing if it is empty."""
+    kind = cell.get(f"{OFFICE}value-type")
+    value: object = "\n".join(map(_ods_text, cell.iterfind(f"{TEXT}p"))) or None
+    if kind in ("float", "percentage", "currency"):
+        value = float(cell.attrib[f"{OFFICE}value"])
+    elif kind == "boolean":
+        value = cell.get(f"{OFFICE}boolean-value") == "true"
+    elif kind == "date":
+        value = date.fromisoformat(cell.attrib[f"{OFFICE}date-value"][:10])
+    if cell.get(f"{TABLE}formula"):
+        return [Formula(value)]
+    return [] if value is None else [value]
+
+
+def _ods_text(paragraph: Element) -> str:
+    for space in paragraph.iter(f"{TEXT}s"):
+        space.text = " "
+    return "".join(paragraph.itertext())

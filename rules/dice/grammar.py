@@ -1,0 +1,274 @@
+"""The one grammar of rolls and formulas, and the steps that each of its rules makes."""
+
+import inspect
+import re
+from fractions import Fraction
+from functools import cache
+from types import SimpleNamespace
+from typing import Any, NamedTuple, cast
+
+from lark import Lark, Token
+
+from rules.dice import groups
+from rules.dice.expression import (
+    COMPARISONS,
+    Branch,
+    Computed,
+    Dependent,
+    Fault,
+    Lookup,
+    Name,
+    Operation,
+    Steps,
+    Term,
+    has_dice,
+    inner,
+)
+from rules.dice.groups import FACES, HEAD, NO_FACES, SUFFIX, Group, has_suffix, term_of, whole
+from rules.dice.limits import MAX_NESTING
+from rules.dice.spreading import addends, spread, spreading_suffixes
+from rules.names import fold, listing
+
+WORD = r"[^\W\d]\w*"
+TIMES = r"x(?=\s*\(*[0-9])"
+EXAMPLES = {
+    "min": "min(1d6; 4)",
+    "max": "max(1d6; 4)",
+    "piso": "piso(7 / 2)",
+    "teto": "teto(7 / 2)",
+    "se": "se(1d6 > 3; 10; 0)",
+}
+RESERVED = frozenset({*EXAMPLES, "e", "ou", "nao"})
+# These list the levels below them. Climbing them one by one would make a roll a tenth slower.
+PRODUCT = "(product | value)"
+SUM = f"(sum | {PRODUCT})"
+FORMULA = f"(either | both | test | {SUM})"
+GRAMMAR = rf"""
+    start: [REPEATS] {FORMULA} [LABEL]
+    ?formula: {FORMULA}
+    either: formula OR (both | condition)
+    both: (both | condition) AND condition
+    ?condition: test | side
+    test: side COMPARE side -> binary | NOT condition -> negation
+    ?side: {SUM}
+    sum: {SUM} ADD {PRODUCT} -> add | {SUM} SPREAD {PRODUCT} -> spread
+    product: {PRODUCT} MULTIPLY value -> binary
+    value: DICE -> dice | NUMBER -> number | NAME -> name | ADD value -> signed
+        | closed -> opened | computed -> alone
+    closed: OPEN formula CLOSE -> parentheses | CALL formula (_NEXT formula)* CLOSE -> call
+    computed: closed DICE_AFTER -> computed_size
+        | OPEN_FACES formula CLOSE -> computed_faces
+        | closed OPEN_FACES_AFTER formula CLOSE -> computed_both
+        | (DICE | computed) OPEN_KEEP formula CLOSE -> computed_keep
+        | computed SUFFIXES -> suffixed
+
+    REPEATS.4: /[0-9]+\s*#/
+    DICE.3: /{HEAD}{SUFFIX}*/
+    DICE_AFTER.3: /(?<=\))(?:{FACES}|{NO_FACES}){SUFFIX}*/
+    OPEN_FACES.3: /[0-9]*d\(/
+    OPEN_FACES_AFTER.3: /(?<=\))d\(/
+    OPEN_KEEP.3: /(?<=\S)k[hl]?\(/
+    SUFFIXES.3: /(?<=\)){SUFFIX}+/
+    NOT.2: /n[aã]o\b/
+    CALL.1: /(?:{"|".join(EXAMPLES)})\s*\(|{WORD}\(/
+    NAME: /{WORD}(?:\.{WORD})?/
+    NUMBER: /[0-9]+(?:[.,][0-9]+)?/
+    SPREAD.1: />>|<<|(?:\+\+|--)(?!\s*[-+])/
+    ADD: /[+-]\s*/
+    MULTIPLY: /[*\/]|{TIMES}/
+    COMPARE: /<>|!=|[<>=]=?|[≥≤≠]/
+    AND: /e\b/
+    OR: /ou\b/
+    OPEN: "("
+    CLOSE: ")"
+    _NEXT: /;|,(?![0-9])/
+    LABEL.-1: /(?<=\s)[^\s+\-*\/<>=)][\s\S]*/
+    %ignore /\s+/
+"""
+SYNONYMS = {"x": "*", "==": "=", "<>": "!=", "≠": "!=", "≥": ">=", "≤": "<="}
+THOUSANDS = re.compile(r"[1-9][0-9]{0,2}\.[0-9]{3}")
+
+
+class Parsed(NamedTuple):
+    repeats: Token | None
+    steps: Steps
+    label: Token | None
+
+
+class _Closed(NamedTuple):
+    start: int
+    steps: Steps
+
+
+def read(normal: str) -> Parsed:
+    return cast(Parsed, _parser().parse(normal))
+
+
+@cache
+def _parser() -> Lark:
+    # Lark's own way to pass a rule's parts as arguments costs three calls for each.
+    rules = {
+        name: lambda parts, rule=rule: rule(*parts)
+        for name, rule in inspect.getmembers(_ToSteps(), inspect.ismethod)
+    }
+    return Lark(GRAMMAR, parser="lalr", transformer=SimpleNamespace(**rules))
+
+
+def is_condition(steps: Steps) -> bool:
+    last = steps[-1]
+    if isinstance(last, Branch):
+        return last.joins_comparisons
+    return isinstance(last, Operation) and last.sign in COMPARISONS
+
+
+def _depth(steps: Steps) -> int:
+    return max((1 + _depth(nested) for step in steps for nested in inner(step)), default=0)
+
+
+def _shallow(steps: Steps, at: int) -> Steps:
+    if _depth(steps) > MAX_NESTING:
+        raise Fault(at, f"há mais de {MAX_NESTING} condições, tabelas ou dados um dentro do outro")
+    return steps
+
+
+def _nested(step: Dependent, at: int) -> Steps:
+    return _shallow((step,), at)
+
+
+def _truth(steps: Steps, at: int) -> Steps:
+    return (*steps, 0, Operation("!=", at))
+
+
+def _start(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _end(token: Token) -> int:
+    return token.end_pos or 0
+
+
+def _extended(group: Group, sign: str, amount: Steps, start: int, end: int) -> Computed:
+    made = groups.computed(group, sign, amount)
+    _nested(made, start)
+    return made._replace(term=made.term._replace(start=start, end=end))
+
+
+class _ToSteps:
+    """A method for each rule, which takes the rule's parts."""
+
+    def start(self, repeats: Token | None, steps: Steps, label: Token | None) -> Parsed:
+        return Parsed(repeats, steps, label)
+
+    def either(self, left: Steps, word: Token, right: Steps) -> Steps:
+        compared = is_condition(left) and is_condition(right)
+        return _nested(Branch((left,), (1,), _truth(right, _start(word)), compared), _start(word))
+
+    def both(self, left: Steps, word: Token, right: Steps) -> Steps:
+        compared = is_condition(left) and is_condition(right)
+        return _nested(Branch((left,), _truth(right, _start(word)), (0,), compared), _start(word))
+
+    def negation(self, word: Token, condition: Steps) -> Steps:
+        return _nested(Branch((condition,), (0,), (1,), is_condition(condition)), _start(word))
+
+    def binary(self, left: Steps, sign: Token, right: Steps) -> Steps:
+        return (*left, *right, Operation(SYNONYMS.get(sign, sign.value), _start(sign)))
+
+    def add(self, left: Steps, sign: Token, right: Steps) -> Steps:
+        first = right[0]
+        if isinstance(first, Group) and term_of(first).start == sign.end_pos:
+            for suffix, amount in spreading_suffixes(first):
+                left = spread(left, suffix, (amount,))
+        return (*left, *right, Operation(sign[0], _start(sign)))
+
+    def spread(self, left: Steps, sign: Token, amount: Steps) -> Steps:
+        at = _start(sign)
+        last = addends(left)[-1]
+        group = None if last is None else left[last]
+        if isinstance(group, Group) and has_suffix(group, sign) and not has_dice(amount):
+            raise Fault(at, f"“{sign}” repete algo já pedido aos dados")
+        reached = left if has_dice(amount) else spread(left, sign.value, amount)
+        if sign in ("++", "--") and (group is None or reached == left):
+            return (*left, *amount, Operation("+", at))  # two signs, as in `5--2`
+        if has_dice(amount):
+            raise Fault(at, f"depois de “{sign}” vai um número, e não outros dados")
+        if reached == left:
+            raise Fault(at, f"“{sign}” conta dados, e não há uma soma de dados antes dele")
+        return _shallow(reached, at)
+
+    def signed(self, sign: Token, value: Steps) -> Steps:
+        return (0, *value, Operation(sign[0], _start(sign)))
+
+    def number(self, text: Token) -> Steps:
+        at = _start(text)
+        if text.isdigit():
+            return (whole(text, at),)
+        if THOUSANDS.fullmatch(text):
+            plain = text.replace(".", "")
+            decimal = text.replace(".", ",")
+            raise Fault(at, f"“{text}” pode ser {plain} ou {decimal}. Escreva de um desses jeitos")
+        units, decimals = re.split("[.,]", text)
+        return (Fraction(whole(units + decimals, at), 10 ** len(decimals)),)
+
+    def name(self, word: Token) -> Steps:
+        return (Name(_start(word), _end(word), fold(word.value)),)
+
+    def parentheses(self, opening: Token, steps: Steps, closing: Token) -> _Closed:
+        return _Closed(_start(opening), steps)
+
+    def call(self, opening: Token, *parts: Any) -> _Closed:
+        at = _start(opening)
+        word = opening[:-1].strip()
+        return _Closed(at, _called(Name(at, at + len(word), fold(word)), parts[:-1]))
+
+    def opened(self, closed: _Closed) -> Steps:
+        return closed.steps
+
+    def alone(self, group: Computed) -> Steps:
+        return (group,)
+
+    def dice(self, text: Token) -> Steps:
+        return (groups.read_term(text.value, _start(text)),)
+
+    def computed_size(self, size: _Closed, text: Token) -> Computed:
+        term = groups.read_term(text.value, _start(text), sized=False)
+        return _extended(term, "size", size.steps, size.start, _end(text))
+
+    def computed_faces(self, head: Token, faces: Steps, closing: Token) -> Computed:
+        at = _start(head)
+        term = Term(at, at, "d", whole(head[:-2] or "1", at), 1)
+        term.check()
+        return _extended(term, "faces", faces, at, _end(closing))
+
+    def computed_both(self, size: _Closed, head: Token, faces: Steps, closing: Token) -> Computed:
+        group = self.computed_faces(head, faces, closing)
+        return _extended(group, "size", size.steps, size.start, _end(closing))
+
+    def computed_keep(
+        self, dice: Token | Computed, head: Token, amount: Steps, closing: Token
+    ) -> Computed:
+        group = groups.read_term(dice.value, _start(dice)) if isinstance(dice, Token) else dice
+        if has_suffix(group, "k"):
+            raise Fault(_start(head), f"“{head[:-1]}” repete algo já pedido aos dados")
+        return _extended(group, head[:-1], amount, term_of(group).start, _end(closing))
+
+    def suffixed(self, group: Computed, text: Token) -> Computed:
+        term = groups.with_suffixes(group, text.value, _start(text))
+        return group._replace(term=term._replace(end=_end(text)))
+
+
+def _called(name: Name, arguments: tuple[Steps, ...]) -> Steps:
+    at = name.start
+    match name.key, arguments:
+        case "min" | "max", (first, *others) if others:
+            return first + tuple(s for each in others for s in (*each, Operation(name.key, at)))
+        case "piso" | "teto", (only,):
+            return (*only, 1, Operation(name.key, at))
+        case "se", (condition, then, otherwise):
+            return _nested(Branch((condition,), then, otherwise), at)
+        case key, (only,) if key not in EXAMPLES:
+            return _nested(Lookup(name, (only,)), at)
+    if name.key not in EXAMPLES:
+        functions = listing(EXAMPLES, "ou")
+        raise Fault(at, f"“{name.key}” não é {functions}, e uma tabela recebe um valor só")
+    example = EXAMPLES[name.key]
+    raise Fault(at, f"“{name.key}” se escreve como em {example}, e “;” separa os valores")

@@ -1,0 +1,53 @@
+"""Telling a roll's labels from its arithmetic. All of it keeps every character in its place."""
+
+import re
+
+from rules.dice.grammar import EXAMPLES, TIMES, WORD
+from rules.dice.groups import HEAD
+
+_BRACKETED = r"\[[^\[\]`*~<\\\n]{1,40}\]"
+PART_LABEL = re.compile(rf"(?<=\S){_BRACKETED}|{_BRACKETED}(?=\s*(?:[+*/<>=)]|-\s*d?[0-9(]))")
+CONJUNCTION = re.compile(r"(?<=\s)(?:e|ou)\b")
+WORD_AS_SIGN = re.compile(rf"(?<=\s)(?:(?:e|ou)\b|{TIMES}|[,;≥≤≠]|!=)")
+DICE = rf"(?<!\w)(?:{HEAD})"
+FUNCTION = rf"(?:{'|'.join(EXAMPLES)})\s*\("
+ASIDE = rf"(?!{DICE})[^-+*/()]*\)(?:\s+\w|:)"  # `(2ª vez) d20` goes on with the label
+OPENS_A_ROLL = re.compile(
+    rf"{DICE}|[0-9]+\s*#|{FUNCTION}|{WORD}\(|\((?!{ASIDE})"
+    r"|[\w.,]+(?:\s*[+*/<>=]|\s+-|-(?![^\W\d]{2}))"
+)
+OPENS_NO_LABEL = re.compile(rf"\s*(?:[-+(0-9]|{DICE}|{FUNCTION}|n[aã]o\s+(?:[(0-9]|{DICE}))")
+GAP = re.compile(r":\s*|\s+")
+SIGN = re.compile(r"[+*/<>=#]|-(?![^\W\d])|(?<![^\W\d])-")
+
+
+def without_part_labels(normal: str) -> str:
+    if "[" not in normal:
+        return normal
+    return PART_LABEL.sub(lambda label: " " * len(label[0]), normal)
+
+
+def after_front_label(normal: str, start: int, end: int) -> int:
+    """Where the dice begin, in `ataque furtivo d20+5`."""
+    if OPENS_NO_LABEL.match(normal, start, end):
+        return start
+    for gap in GAP.finditer(normal, start, end):
+        label = normal[start : gap.start()]
+        if SIGN.search(label):
+            break
+        closed = label.count("(") <= label.count(")")
+        if label.strip() and closed and OPENS_A_ROLL.match(normal, gap.end(), end):
+            return gap.end()
+    return start
+
+
+def is_enclosed(normal: str, start: int, position: int) -> bool:
+    return normal.count("(", start, position) > normal.count(")", start, position)
+
+
+def with_word_as_label(normal: str, words: re.Pattern[str] = WORD_AS_SIGN) -> str | None:
+    """The text with the first such word disguised, so that a label starts there."""
+    for word in words.finditer(normal):
+        if not is_enclosed(normal, 0, word.start()):
+            return f"{normal[: word.start()]}§{normal[word.start() + 1 :]}"
+    return None

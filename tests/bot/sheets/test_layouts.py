@@ -1,0 +1,212 @@
+"""Files and posts as forum players keep them."""
+
+import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.sheets.importing import plan
+from bot.sheets.reading import read_file
+from bot.sheets.report import report
+from rules.refusal import Refusal
+from tests.support.files import ods, xlsx, zipped
+from tests.support.lines import REGISTRY
+
+FORMS = REGISTRY.forms
+HEADER, IARA, OGRO = ["Nome", "PV", "Ataque"], ["Iara", 40, 5], ["Ogro", 120, 9]
+ONE = {"Iara": {"pv": 40, "ataque": 5}}
+TWO = ONE | {"Ogro": {"pv": 120, "ataque": 9}}
+TABLE = "Nome;PV;Ataque\nIara;40;5\nOgro;120;9\n"
+EMPTY_ROWS = (
+    '<table:table-row table:number-rows-repeated="1048000"><table:table-cell/></table:table-row>'
+)
+
+
+def understood(data):
+    reading = read_file(data.encode() if isinstance(data, str) else data, FORMS.titles)
+    return plan(FORMS, reading, [])
+
+
+def read(data):
+    return {each.named.name: each.read for each in understood(data).sheets}
+
+
+def short(value):
+    return repr(value[:30]) if isinstance(value, str) else "workbook"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "Nome do personagem;Vida;ATQ\nIara;40;5\nOgro;120;9",
+        "Monstro;Pontos de Vida (PV);Atk.\nIara;40/40;+5\nOgro;87 / 120;+ 9",
+        "Nome;P.V.;Ataque total\nIara;40 PV;5,00000000000001\nOgro;119.99999999999;9",
+        "Nome;PV;PV máx.;Ataque\nIara;3;40;5\nOgro;1;1,2E+02;9",
+        "Nome;PV (atual);HP;Ataque\nIara;3;40;5\nOgro;1;120;9",
+        "Personagem\n\nNº;Nome;PV;Ataque\n1;Iara;40;5\n2;Ogro;120;9\n3;;;\n4;;;",
+        "| Nome | PV | Ataque |\n|---|:-:|---|\n| Iara | 40 | 5 |\n| Ogro | 120 | 9 |",
+        f"```csv\n{TABLE}```",
+        f"{TABLE};0;FALSO\n;#DIV/0!;0",
+        "Nome;Iara;Ogro\nPV;40;120\nAtaque;5;9",
+        "Grupo da sexta\n\nAtributo;Iara;Ogro\nCOMBATE;;\nPV;40;120\nAtaque;5;9",
+        ";Iara;Ogro;Total\nPV;40;120;160\nAtaque;5;9;14",
+        "Nome:;Iara\nPV:;40\nAtaque:;5\n;\nNome:;Ogro\nPV:;120\nAtaque:;9",
+        "Nome: Iara\nPV: 40\nAtaque: 5\n\n-----\nNome: Ogro\nPV: 120\nAtaque: 9",
+        "Nome: Iara; PV: 40; Ataque: 5\nNome: Ogro | PV: 120 | Ataque: 9",
+        '```json\n[{"nome": "Iara", "hp": 40, "atk": 5},\n'
+        '{"nome": "Ogro", "hp": 120, "atk": 9}]\n```',
+        'Aí vão:\n{"Iara": {"pv": 40, "ataque": 5},'
+        ' "Ogro": {"atributos": {"pv": 120, "ataque": 9}}}',
+        '// meus\n{"npcs": [{"nome":"Iara","pv":40,"ataque":5},'
+        ' {"nome":"Ogro","pv":120,"ataque":9}]}',
+        xlsx(A=[HEADER, IARA], B=[HEADER, OGRO], Leia=[["Preencha as outras abas"]]),
+        xlsx(
+            Iara=[["Atributo", "Valor"], ["PV", 40], ["Ataque", 5]], Ogro=[["PV", 120], ["Atq", 9]]
+        ),
+        xlsx(F=[[], [None, "Nome", "Iara", "Ogro"], [None, "PV", 40, 120], [None, "Ataque", 5, 9]]),
+        xlsx(
+            F=[HEADER, IARA, ["Ogro", "=B2*3", 9], [None, "=B3*3", False]],
+            results=(120.00000000000001, 360),
+        ),
+        ods(["Mesa"], [], HEADER, IARA, OGRO, more=EMPTY_ROWS),
+        ods(["Nome", "Iara", "Ogro"], ["Vida", 40, 120], ["Ataque", 5, 9]),
+    ],
+    ids=short,
+)
+def test_two_sheets_in_any_layout(data):
+    assert read(data) == TWO
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "[center][size=18]FICHA[/size][/center]\n[b]Nome:[/b] [color=#f00]Iara[/color]\n"
+        "[img]https://example.org/a.png[/img]\n[list][*][b]PV[/b]: 40/40[*]Ataque: [+5][/list]",
+        "# Ficha\n> **Nome:** *Iara*\n- ❤️ __PV__: `40`\n- ⚔️ Ataque: +5.",
+        "╔══════╗\n✦ 𝐍𝐨𝐦𝐞 » Iara ✦\n✦ PV ........ 40\n✦ Ataque - 5\n╚══════╝",
+        "Nome:\nIara\nPV\t40\nAtaque = 5",
+        "Nome: Iara\nPV 40 • Ataque 5",
+        "Nome: Iara, PV: 40, Ataque: 5",
+        "Nome: Iara Cor dos olhos: azul PV: 40 Idade: 19 anos Ataque: 5",
+        "Nome: Iara\nPV: 40 Idade: 19\nAtaque: 5\nHistória: perdeu o pai; jurou, e partiu.",
+        "PV: 40\nNome: Iara\nAtaque: 5\nPoderes: voa e solta fogo",
+        "Nome: Iara\nPV: 40\nAtaque: 5\n\nPoderes:\nBola de Fogo\nDano: 8\nPM: 3",
+        "Nome: Iara\nPV: 40\nAtaque: 5\n\n[b]MAGIAS[/b]\nNome: Raio\nDano: 8\nNome: Cura\nPM: 2",
+        "<p><b>Nome:</b>&nbsp;Iara</p><p>PV: 40<br>Ataque: 5</p>",
+        "[table][tr][td]Nome[/td][td]Iara[/td][/tr][tr][td]PV[/td][td]40[/td][/tr][/table]\nAtq: 5",
+        xlsx(
+            F=[["FICHA"], ["Nome", "Iara", None, "Jogador", "João"], ["PV", 40, None, "Ataque", 5]]
+        ),
+        xlsx(F=[["Nome:", "Iara"], [], ["PV", "Ataque"], [40, 5]]),
+        xlsx(F=[["Atributo", "Valor", "Bônus"], ["Nome", "Iara"], ["PV", 40, 2], ["Ataque", 5, 1]]),
+        xlsx(F=[["Nome: Iara"], ["PV: 40"], ["Ataque: 5"]]),
+    ],
+    ids=short,
+)
+def test_one_sheet_as_a_post_or_a_form(data):
+    assert read(data) == ONE
+
+
+@pytest.mark.parametrize(
+    ("data", "said"),
+    [
+        (f"{TABLE}Total:;160;14", "Total: (linha 4; é uma soma)"),
+        (f"{TABLE}MÉDIA do grupo;80;7", "é uma soma"),
+        ("Grupo;Nome;PV;Ataque\n;Iara;40;5\n;Ogro;120;9\nTotal;;160;14", "é uma soma"),
+        ("Nome;PV;Ataque\nHERÓIS;;\nIara;40;5\nVILÕES;-;-\nOgro;120;9", "VILÕES (linha 4; só tem"),
+        (f"{TABLE};\nFonte: o livro;", "Fonte: o livro (linha 5"),
+        (f"{TABLE};10;1\n;10;1", "sem nome, e igual a outras"),
+        (f"{TABLE}\nNome;Dano;PM\nRaio;8;3", "Raio (linha 6; parece um poder"),
+        (f"{TABLE}\nPoder;Dano;PM\nRaio;8;3", "a tabela da linha 5"),
+        (f"{TABLE}\nArmas;;\nEspada;;4", "Espada (linha 6; está em Armas)"),
+        (xlsx(F=[HEADER, IARA, OGRO], Poderes=[["Nome", "Dano", "PM"], ["Raio", 8, 3]]), "Raio"),
+        (xlsx(F=[HEADER, IARA, OGRO], Armas=[["Nome", "Ataque"], ["Faca", 3]]), "está em Armas"),
+        (xlsx(F=[HEADER, IARA, OGRO], X=[["Nome", "Preço"], ["Corda", 3]]), "Corda"),
+        (xlsx(F=[HEADER, IARA, ["Velho", 1, 1], OGRO], hidden_rows=[3]), "Velho (linha 3; oculta"),
+        (ods(HEADER, IARA, ["Velho", 1, 1], OGRO, hidden_rows=[3]), "Velho (linha 3; oculta"),
+        (
+            xlsx(F=list(zip(HEADER, IARA, ["Velho", 1, 1], OGRO, strict=True)), hidden_columns="C"),
+            "Velho (coluna C; oculta",
+        ),
+    ],
+    ids=short,
+)
+def test_what_is_no_character_is_skipped_and_said(data, said):
+    assert read(data) == TWO
+    assert said in report(FORMS, understood(data)).replace("\\", "")
+
+
+@pytest.mark.parametrize(
+    ("data", "system", "values"),
+    [
+        ("Nome;HP;Mana;Força;Agilidade\nA;40;10;8;6", "forum", {"pv": 40, "pm": 10}),
+        ("Nome;PV;PM;Dano;RN\nA;—;-;-;2", "forum", {"pm": 0, "dano": 0, "resistencia_natural": 2}),
+        (
+            "Nome;Res. Natural;RM;Bloq. balas\nA;4;2;✔️",
+            "forum",
+            {"resistencia_natural": 4, "resistencia_mental": 2, "bloqueia_balas": True},
+        ),
+        (
+            "Nome;Ataque;Fort.;Porte;Alcance\nA;4D;5d6;Média;Longa",
+            "cronicas",
+            {"ataque": 4, "fortitude": 5, "tamanho": "medio", "alcance": "longo"},
+        ),
+        (
+            "Nome: A\nForça: ●●●○○\nVirtudes: Fúria\nFraquezas: Frágil",
+            "cronicas",
+            {"forca": 3, "virtudes": "Fúria, Frágil"},
+        ),
+    ],
+)
+def test_the_usual_values_and_the_game_that_they_tell(data, system, values):
+    [sheet] = understood(data).sheets
+    assert (sheet.named.system, sheet.read) == (system, values)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("Nome;Ataque;Esquiva\nA;1;2\nB;1;2", "Ataque e Esquiva pode ser de Fórum ou Crônicas"),
+        ("Nome;Raça\nA;elfo", "só reconheci o nome"),
+        ("Jogador;Idade\nJoão;19", "falta uma coluna Nome"),
+        ("Nome;PV;Ataque", "nenhuma linha preenchida"),
+        ("Nome;Dano;Custo\nRaio;8;3", "parece um poder"),
+        ("Nome;PV;Dano\nA;40;2d6", "Linha 2, coluna dano: Em dano vai um número inteiro"),
+        ("Nome;Vida;HP\nA;1;2", "como “Vida” e “HP”"),
+        ("Nome;Personagem;PV\nJoão;Iara;2", "como “Nome” e “Personagem”"),
+        ("Nome: A\nVida: muita", "Linha 2, em Vida"),
+        ("IARA\nPV: 40\nAtaque: 5", "falta o nome"),
+        ("Nome: A\nPV: 40\nPV: 50", "linha 2 e linha 3"),
+        ("```json\n[{“nome”: “A”}]\n```", "aspas do JSON"),
+        ('```json\n[\n{"nome": "A"\n"pv": 1}]\n```', "malformado na linha 4"),
+        ('{"nome": "A"}\n{"nome": "B"}', "mais de um JSON"),
+        (xlsx(F=[HEADER, ["A", datetime.date(2026, 10, 10), 1]]), "numa data"),
+        (xlsx(F=[HEADER, ["A", 1.234, 1]]), "“1,234”"),
+        (xlsx(F=[HEADER, ["A", "#REF!", 1]]), "deu erro na planilha"),
+        (zipped({"word/document.xml": ""}), "Word"),
+        (b"%PDF-1.7", "PDF"),
+        (
+            ods(HEADER, more=EMPTY_ROWS.replace("/>", "><text:p>x</text:p></table:table-cell>")),
+            "5000 linhas",
+        ),
+    ],
+    ids=short,
+)
+def test_what_cannot_be_read_gets_its_real_cause(data, cause):
+    with pytest.raises(Refusal) as refusal:
+        understood(data)
+    assert cause in str(refusal.value)
+
+
+PIECES = [*':;,|\t\n\n"[]{}-', "Nome", "PV", "Ataque", "Poderes", "Total", "Iara", "4", "[b]", " "]
+
+
+@given(st.binary() | st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_file_is_read_or_refused(data):
+    try:
+        done = understood(data)
+    except Refusal as refusal:
+        assert str(refusal)
+    else:
+        assert all(each.named.name for each in done.sheets) and report(FORMS, done)

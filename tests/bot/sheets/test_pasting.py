@@ -1,0 +1,76 @@
+import pytest
+
+from tests.bot.sheets.test_sheets import owned
+from tests.support.table import picture, refused, text_of
+
+
+async def test_a_post_becomes_a_sheet_and_the_answer_shows_what_was_read(table):
+    card = await table('ana: /ficha colar texto:"Nome: Iara; Vida: 40; Idade: 19; Força: 3"')
+    said = text_of(card)
+    assert "Iara (Fórum): PV 40" in said and "padrão: Dano 10" in said
+    assert "“Idade: 19”" in said and "Força: 3 (não existe em Fórum)" in said
+    assert (await owned(table))["forum", "Iara"].pv == 40
+
+
+async def test_the_game_is_the_one_said_then_the_sheets_then_the_fights_then_the_servers(table):
+    async def game_of(name, options=""):
+        await table(f'ana: /ficha colar texto:"Nome: {name}; Esquiva: 7" {options}')
+        return [key[0] for key, s in (await owned(table)).items() if (key[1], s.dodge) == (name, 7)]
+
+    await table("ana: /ficha criar cronicas nome:Velha")
+    assert await game_of("A") == ["forum"]
+    assert await game_of("B", "sistema:cronicas") == ["cronicas"]
+    assert await game_of("Velha") == ["cronicas"]
+    await table("mestre: /combate abrir sistema:cronicas")
+    assert await game_of("C") == ["cronicas"]
+
+
+@pytest.mark.parametrize(
+    "creation",
+    [
+        "forum nome:Iara, a Bela pv:1200 pm:3 bloqueia_balas:sim",
+        "cronicas nome:Iara, a Bela arma:Arco alcance:pontaria peca:peao "
+        "virtudes:Fúria, Inimigo Favorito (orcs)",
+    ],
+)
+async def test_the_form_opens_with_the_current_sheet_and_gives_it_back(table, creation):
+    await table(f"ana: /ficha criar {creation}")
+    before = await owned(table)
+    opened = await table("ana: /ficha colar")
+    unchanged = text_of(await table.fill("ana", opened, opened.form.text))
+    assert "Já estavam iguais (1)" in unchanged and "Não usei" not in unchanged
+    assert await owned(table) == before
+    await table.fill("ana", opened, opened.form.text.replace("Esquiva: ", "Esquiva: 1"))
+    [(old, new)] = zip(before.values(), (await owned(table)).values(), strict=True)
+    assert new.dodge == old.dodge + 10
+
+
+async def test_values_with_no_name_are_for_the_current_sheet_unless_a_line_may_be_one(table):
+    await table("ana: /ficha criar forum nome:Iara", 'ana: /ficha colar texto:"PV: 7"')
+    card = await table.handle(table.request("ana", "ficha colar", {"texto": "OGRO\nPV: 99"}))
+    assert refused(card) and "falta o nome" in card.lead and "PV: 99" in text_of(card)
+    assert (await owned(table))["forum", "Iara"].pv == 7
+
+
+@pytest.mark.database
+async def test_an_import_is_undone_whole_once_and_only_by_its_author(table):
+    await table("ana: /ficha criar forum nome:Iara pv:9", "ana: /ficha poder nome:Raio")
+    before = await owned(table)
+    await table.upload("ana", b"nome;pv\nIARA;40\nOgro;120")
+    undo = table.control("Desfazer")
+    await table.restart()
+    await table.refuses(table.pressing("bia", undo), "não há o que desfazer")
+    assert "apaguei 1 ficha nova e devolvi 1" in text_of(await table.press("ana", undo))
+    assert await owned(table) == before
+    await table.refuses(table.pressing("ana", undo), "houve mudança")
+
+
+@pytest.mark.parametrize("later", ["editar", "retrato"])
+async def test_undoing_an_import_never_loses_a_later_change(table, later):
+    await table.upload("ana", b"nome;pv\nIara;40\nOgro;120")
+    if later == "editar":
+        await table("ana: /ficha editar nome:Ogro pv:1")
+    else:
+        await table.upload("ana", picture(), command="ficha retrato", nome="Ogro")
+    await table.refuses(table.pressing("ana", "Desfazer"), "mudança em Ogro")
+    assert len(await owned(table)) == 2
