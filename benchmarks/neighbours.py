@@ -115,6 +115,8 @@ ficha arma ficha:A{LONG} nome:Faca
 ficha curar nome:A{LONG} | refused
 ficha descansar nome:A{LONG}
 regras ver
+regras sistema modelo:abaixo
+regras sistema modelo:forum
 regras servidor prazo:90d
 regras forum dado:100d100
 regras cronicas sucesso:1

@@ -36,6 +36,11 @@ class Secret(Event):
 
 
 @dataclass(frozen=True)
+class Alert(Event):
+    """The narrator is notified of it."""
+
+
+@dataclass(frozen=True)
 class Opened(Event):
     commitment: str
 

@@ -108,6 +108,7 @@ class Fight(Mutable, Generic[C]):
     name: str
     narrators: list[Person]
     combatants: list[C] = field(default_factory=list)
+    house: Any = None  # the server's rules when it opened; they never change
     round: int = 0  # 0 until the initiative
     closed: bool = False
     contested: bool = False

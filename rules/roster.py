@@ -13,7 +13,7 @@ MAX_COMBATANTS = 50
 MAX_EVER = 200  # those who left are remembered, so that coming back restores nothing
 MAX_NARRATORS = 10
 MAX_SIDE = 30
-AMOUNT = re.compile(r"([+-]?)\s*([0-9]{1,9}|[0-9]{1,3}(?:\.[0-9]{3}){1,2})")
+AMOUNT = re.compile(r"(=\s*-?|[+-]?)\s*([0-9]{1,9}|[0-9]{1,3}(?:\.[0-9]{3}){1,2})")
 
 
 def join(
@@ -132,9 +132,16 @@ def field_name(system: System[F], field: str) -> str:
     return system.field_names.get(field, field)
 
 
+def fields(system: System[F], fight: F) -> dict[str, str]:
+    return {**system.fields(fight), "lado": "lado", "oculto": "oculto"}
+
+
 def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) -> None:
-    """`12` sets; `+3` and `-3` add."""
+    """`12` and `=-2` set; `+3` and `-3` add."""
+    known = fields(play.system, play.fight)
+    by_label = {fold(label): key for key, label in known.items()}
     field = fold(typed_field).replace(" ", "_")
+    field = field if field in known else by_label.get(fold(typed_field), field)
     if field == "lado":
         before = combatant.side
         combatant.side = _side(play.fight, typed)
@@ -146,14 +153,13 @@ def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) ->
         combatant.hidden = fold(typed) == "sim"
         after = "sim" if combatant.hidden else "não"
         play.emit(Adjusted(combatant.id, field, (before, after), from_sheet=False))
-    elif field not in play.system.adjustable:
-        known = (field_name(play.system, each) for each in adjustable(play.system))
-        raise Refusal(f"Neste combate dá para ajustar {listing(known, 'ou', 20)}.")
+    elif field not in known:
+        raise Refusal(f"Neste combate dá para ajustar {listing(known.values(), 'ou', 30)}.")
     elif match := AMOUNT.fullmatch(typed.strip().replace("−", "-")):
-        amount = int(match[1] + match[2].replace(".", ""))
+        amount = int(match[1].lstrip("= ") + match[2].replace(".", ""))
         place = len(play.events)
         old, new = play.system.adjust(
-            play, combatant, field, lambda old: max(0, old + amount) if match[1] else amount
+            play, combatant, field, lambda old: old + amount if match[1] in ("+", "-") else amount
         )
         play.events.insert(place, Adjusted(combatant.id, field, (str(old), str(new))))
     else:

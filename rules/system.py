@@ -80,7 +80,7 @@ class System(ABC, Generic[F]):
     def adjust(
         self, play: Play[F], combatant: Any, field: str, change: Callable[[int], int]
     ) -> tuple[int, int]:
-        """Changes one of `adjustable`, and returns its values before and after."""
+        """Changes one of `fields`, and returns its values before and after."""
 
     @abstractmethod
     def veil(self, combatant: Any, *, sheet: bool) -> Combatant:
@@ -89,6 +89,17 @@ class System(ABC, Generic[F]):
     @abstractmethod
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
+
+    def fields(self, fight: F) -> Mapping[str, str]:
+        """What `adjust` takes in this fight, with each name as people write it."""
+        return {field: self.field_names.get(field, field) for field in self.adjustable}
+
+    def rule_file(self, house: Any) -> str:
+        """The digest of the file that these house rules name, if any. It is stored apart."""
+        return ""
+
+    def with_rule_file(self, house: Any, text: str) -> Any:
+        return house
 
     def scope_of_sheet(self, sheet: Any, house: Any) -> Scope:
         """The names that a roll may read from it."""

@@ -22,6 +22,7 @@ Uso: escaramuca COMANDO
   iniciar                           o bot, se há um token; senão, a mesa
   convite                           mostra o link para pôr o bot num servidor
   verificar ARQUIVO                 refaz cada dado de um combate exportado
+  conferir-sistema ARQUIVO          diz se um arquivo de regras está certo, e o explica
   backup ARQUIVO                    copia o banco de dados, mesmo com o bot ligado
   restaurar ARQUIVO [--substituir]  volta a um backup
   saude                             diz se o bot está conectado e gravando
@@ -29,7 +30,7 @@ Uso: escaramuca COMANDO
   exportar-servidor ID ARQUIVO      salva num ZIP os dados de um servidor
   apagar-servidor ID --confirmar    apaga os dados de um servidor
 
-Em verificar, backup e restaurar, o ARQUIVO - é a entrada ou a saída padrão.
+Em verificar, conferir-sistema, backup e restaurar, o ARQUIVO - é a entrada ou a saída padrão.
 """
 NEEDED = {"guild_id": "o ID do servidor", "file": "o ARQUIVO"}
 FILE_ERRORS = {
@@ -75,6 +76,10 @@ def _read(words: list[str]) -> argparse.Namespace:
     verify = commands.add_parser("verificar")
     verify.add_argument("file", type=Path, nargs="?")
     verify.set_defaults(run=hosting.verify)
+
+    check_rules = commands.add_parser("conferir-sistema")
+    check_rules.add_argument("file", type=Path, nargs="?")
+    check_rules.set_defaults(run=hosting.check_rules)
 
     back_up = commands.add_parser("backup")
     back_up.add_argument("file", type=Path, nargs="?")

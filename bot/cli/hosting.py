@@ -18,6 +18,7 @@ from bot.storage import backup, checkup, migrate, servers, uptime
 from bot.storage.database import Database
 from bot.storage.pending import Territory
 from bot.storage.scratch import scratch_in
+from rules.refusal import Refusal
 
 PIPE = Path("-")
 INVITE = (
@@ -86,6 +87,18 @@ async def verify(settings: Settings, file: Path) -> str:
     if len(data) > verification.MAX_EXPORT:
         raise HostError(f"O arquivo passa de {verification.MAX_EXPORT >> 20} MB, que é o limite.")
     return verification.verify(data.decode("utf-8-sig", "replace"))
+
+
+async def check_rules(settings: Settings, file: Path) -> str:
+    from bot.games.forum.house_system import check_file
+    from bot.views.markup import plain
+
+    with nullcontext(sys.stdin.buffer) if file == PIPE else file.open("rb") as source:
+        data = source.read(verification.MAX_EXPORT)
+    try:
+        return plain(check_file(data))
+    except Refusal as cause:
+        raise HostError(str(cause)) from None
 
 
 async def back_up(settings: Settings, file: Path) -> str:

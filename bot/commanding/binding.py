@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from bot.commanding import lookup
-from bot.storage import saved_rolls, servers, sheets
+from bot.storage import rule_files, saved_rolls, servers, sheets
 from bot.storage.database import Tx
 from bot.storage.fights import Record
 from rules.dice import naming
@@ -78,7 +78,8 @@ async def sources(
     for stored in [lookup.sheet(owned, como)] if como else wanted:
         system = SYSTEMS[stored.system]
         if stored.is_readable:
-            scope = system.scope_of_sheet(stored.sheet, rules.house(system))
+            house = await rule_files.loaded(tx, guild_id, system, rules.house(system))
+            scope = system.scope_of_sheet(stored.sheet, house)
             usual = system.key == (record.system.key if record else rules.system)
             found.append(Source(replace(scope, whose=stored.name), preferred=usual))
     return found

@@ -3,12 +3,14 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
+from typing import Any
 
 from bot.commanding.game import Game
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.registry import Registry, Step
 from bot.commanding.write_path import Author, Journal, Writer
-from bot.storage import fights, receipts
+from bot.sheets.form import Forms
+from bot.storage import fights, receipts, servers
 from bot.storage.database import Tx, lock
 from bot.storage.fights import Record
 from bot.storage.sheet_changes import Stamp
@@ -34,6 +36,14 @@ class Context(Inquiry):
     @property
     def stamp(self) -> Stamp:
         return Stamp(self.request.id, self.caller.id, self.journal.now())
+
+    async def houses(self, tx: Tx) -> dict[str, Any]:
+        return await servers.houses(tx, self.request.guild_id)
+
+    async def forms(self) -> Forms:
+        """As the server's rules make them."""
+        async with self.database.transaction() as tx:
+            return self.registry.forms.under(await self.houses(tx))
 
     def game(self, record: Record) -> Game:
         return self.registry.games[record.system.key]

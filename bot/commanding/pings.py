@@ -20,4 +20,6 @@ def people_to_notify(outcome: Outcome[F], actor: Person | None) -> list[Person]:
         if isinstance(event, events.Reminded | events.TimeGiven)
         or (isinstance(event, events.Missed) and event.now_absent)
     ]
+    if any(isinstance(event, events.Alert) for event in outcome.events):
+        reminded.append(outcome.fight.narrators[0])
     return [person for person in dict.fromkeys(asked + reminded) if person != actor]

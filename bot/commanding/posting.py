@@ -61,6 +61,7 @@ class Drafting(Generic[F, C]):
 @dataclass(frozen=True, kw_only=True)
 class Posting(Generic[F, C]):
     verbs: Mapping[str, Verb]  # by folded words
+    own_verbs: Callable[[F], Mapping[str, Verb]] = lambda _: {}  # a fight's rules may add some
     gear: Callable[[C], Iterable[str]]  # the names on a sheet that a bracket may hold
     plan: Callable[[Play[F]], Plan[F]]
     written_order_counts: bool  # otherwise brackets are checked in the order of their slots

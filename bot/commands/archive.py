@@ -8,7 +8,17 @@ from itertools import groupby
 from urllib.parse import quote
 
 from bot.commanding.registry import Registry
-from bot.storage import corrections, drafts, fights, portraits, rolls, saved_rolls, servers, sheets
+from bot.storage import (
+    corrections,
+    drafts,
+    fights,
+    portraits,
+    rolls,
+    rule_files,
+    saved_rolls,
+    servers,
+    sheets,
+)
 from bot.storage.codec import Damaged
 from bot.storage.database import AnyRow, Database
 from bot.storage.documents import to_plain
@@ -70,6 +80,8 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
 
     async with database.transaction() as tx:
         rules = await servers.load(tx, guild_id)
+        forms = registry.forms.under(await servers.houses(tx, guild_id))
+        systems = await rule_files.in_server(tx, guild_id)
         fight_ids = await fights.ids_in(tx, guild_id)
         stored = await sheets.owned(tx, guild_id, None)
         rolled = await rolls.in_server(tx, guild_id)
@@ -84,6 +96,8 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
         }
         for name, document in documents.items():
             archive.writestr(name, json.dumps(document, ensure_ascii=False))
+        for digest, text in systems.items():
+            archive.writestr(f"sistemas/{digest}.toml", text)
         for channel_id, person, draft in unposted:
             if draft.prose:
                 archive.writestr(
@@ -92,7 +106,7 @@ async def server_archive(database: Database, registry: Registry, guild_id: int) 
         for owner, group in groupby(sorted(stored, key=lambda s: s.owner), lambda s: s.owner):
             own = [sheet for sheet in group if sheet.is_readable]
             prefix = quote(owner, safe="")
-            for file in await asyncio.to_thread(export, registry.forms, own, "json"):
+            for file in await asyncio.to_thread(export, forms, own, "json"):
                 archive.writestr(f"fichas/{prefix}-{file.name}", file.data)
             async with database.transaction() as tx:
                 pictures = await portraits.of_sheets(tx, [sheet.id for sheet in own])

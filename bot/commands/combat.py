@@ -65,7 +65,7 @@ async def open_fight(
             narrators=[caller.id],
             narrated=narrar,
             deadline=server.deadline if prazo is None else read_deadline(prazo),
-            house=server.house(system),
+            house=await servers.house(tx, request.guild_id, system),
             **game.opening(**own),
         )
         seed = new_seed()

@@ -1,22 +1,30 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
-from bot.commanding.commands import Commands
+from bot.commanding.commands import Command, Commands
 from bot.commanding.context import Context
 from bot.commanding.game import Game, Topic
 from bot.commanding.options import Option
 from bot.views import help as pages
 from bot.views.card import Card, Choice, Link, Menu
 
+OUTSIDE = ("ficha", "regras", "servidor")
 commands = Commands()
 
 
-def _topics(games: Iterable[Game], command_list: str = "") -> dict[str, Topic]:
+def _topics(games: Iterable[Game], commands: Sequence[Command] = ()) -> dict[str, Topic]:
+    def listed(*, in_fights: bool) -> str:
+        typed = sorted((c.name, c.help) for c in commands if c.typed)
+        return "\n".join(
+            f"`/{name}` {help}" for name, help in typed if name.startswith(OUTSIDE) != in_fights
+        )
+
     return {
         "inicio": Topic("Escaramuça: primeiros passos", pages.START),
         **{key: topic for game in games for key, topic in game.help.items()},
         "narrar": Topic("Para quem narra", pages.NARRATING),
         "dados": Topic("Dados", pages.DICE),
-        "comandos": Topic("Todos os comandos", command_list),
+        "comandos": Topic("Os comandos do combate", listed(in_fights=True)),
+        "fichas": Topic("Os comandos de fichas e do servidor", listed(in_fights=False)),
     }
 
 
@@ -25,11 +33,25 @@ def topic_option(games: Iterable[Game]) -> Option:
     return Option("Sobre o quê", titles, name="tema")
 
 
+async def _house_topics(context: Context) -> dict[str, Topic]:
+    """By the rules of the channel's open fight, else the server's."""
+    async with context.database.transaction() as tx:
+        houses = await context.houses(tx)
+    record = await context.find_fight()
+    if record and not record.fight.closed:
+        houses[record.system.key] = record.fight.house
+    texts = {key: game.presenter.rules(houses[key]) for key, game in context.registry.games.items()}
+    forms = context.registry.forms.under(houses)
+    return {
+        key: Topic(f"O sistema {forms[key].title}", text) for key, text in texts.items() if text
+    }
+
+
 @commands.command("ajuda", "Como jogar e como narrar")
 async def show_help(context: Context, tema: str = "inicio") -> Card:
     registry = context.registry
-    listed = (f"`/{c.name}` {c.help}" for _, c in sorted(registry.commands.items()) if c.typed)
-    topics = _topics(registry.games.values(), "\n".join(listed))
+    topics = _topics(registry.games.values(), list(registry.commands.values()))
+    topics |= await _house_topics(context)
     others = [Choice.of(topic.title, key) for key, topic in topics.items() if key != tema]
     return Card(
         title=topics[tema].title,

@@ -10,6 +10,7 @@ from bot.commanding.options import Option
 from bot.commanding.request import RoleId
 from bot.commands.suggestions import DEADLINES
 from bot.storage import servers
+from bot.storage.database import Tx
 from bot.storage.documents import ServerRules
 from bot.views.card import Card
 from bot.views.durations import duration, read_deadline
@@ -24,9 +25,7 @@ commands = Commands(groups={"regras": "Regras da casa"})
 @commands.command("regras ver", "Mostra as regras da casa deste servidor")
 async def show(context: Context) -> Card:
     async with context.database.transaction() as tx:
-        return replace(
-            _card(context, await servers.load(tx, context.request.guild_id)), private=True
-        )
+        return replace(await _card(context, tx), private=True)
 
 
 @commands.command(
@@ -55,19 +54,25 @@ async def set_house(context: Context, system: AnySystem, **fields: Value | None)
     return await _change(context, lambda r: r.set_house(system, replace(r.house(system), **given)))
 
 
+def require_setter(context: Context) -> None:
+    if not context.caller.sets_rules:
+        raise Refusal("Só quem tem a permissão Gerenciar servidor muda as regras da casa.")
+
+
 async def _change(context: Context, change: Callable[[ServerRules], None]) -> Card:
     if not context.request.options:
         return await show(context)
-    if not context.caller.sets_rules:
-        raise Refusal("Só quem tem a permissão Gerenciar servidor muda as regras da casa.")
+    require_setter(context)
     async with context.changing_server() as tx:
         rules = await servers.load(tx, context.request.guild_id)
         change(rules)
         await servers.save(tx, context.request.guild_id, rules)
-        return _card(context, rules)
+        return await _card(context, tx)
 
 
-def _card(context: Context, rules: ServerRules) -> Card:
+async def _card(context: Context, tx: Tx) -> Card:
+    rules = await servers.load(tx, context.request.guild_id)
+    houses = await context.houses(tx)
     openers = (
         f"quem tem o cargo <@&{rules.narrator_role}>" if rules.narrator_role else "qualquer pessoa"
     )
@@ -76,8 +81,8 @@ def _card(context: Context, rules: ServerRules) -> Card:
         f"Prazo padrão: **{duration(rules.deadline)}**",
         f"Abre combates: {openers}",
         *(
-            f"**{game.system.title}** · {game.presenter.house(rules.house(game.system))}"
-            for game in context.registry.games.values()
+            f"**{game.system.title}** · {game.presenter.house(houses[key])}"
+            for key, game in context.registry.games.items()
         ),
         "-# Combates já abertos seguem com as regras que tinham.",
     ]

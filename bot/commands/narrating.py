@@ -15,15 +15,10 @@ from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
 from rules.fight import AnyFight
 from rules.refusal import Refusal
-from rules.system import AnyPlay, AnySystem
+from rules.system import AnyPlay
 from rules.systems import SYSTEMS
 
-
-def _field_names(system: AnySystem) -> list[str]:
-    return [roster.field_name(system, field) for field in roster.adjustable(system)]
-
-
-FIELDS = from_fight(lambda fight, _: _field_names(SYSTEMS[fight.system]))
+FIELDS = from_fight(lambda fight, _: roster.fields(SYSTEMS[fight.system], fight).values())
 HANDOVERS = {
     "adicionar": "narra junto",
     "passar": "fica com a narração",

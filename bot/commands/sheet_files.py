@@ -72,10 +72,11 @@ async def paste(
     current = lookup.sheet(owned, nome, sistema) if nome else _current(owned, sistema, usual)
     if texto is None:
         system = current.system if current else usual
-        text = _as_text(context.registry.forms[system], current)
+        form = (await context.forms())[system]
+        text = _as_text(form, current)
         link = Link("ficha colar", {"texto": "", "sistema": system})
         return Card(
-            form=Form(f"Ficha de {TITLES[system]}", "Um valor por linha", link, text), private=True
+            form=Form(f"Ficha de {form.title}"[:45], "Um valor por linha", link, text), private=True
         )
     return await _take_in(
         context, owned, read, current.system if current and nome else sistema, usual
@@ -118,7 +119,7 @@ async def _take_in(
         changed = {each.old.id: each.named for each in done.sheets if each.old and each.changes}
         return new, changed, report.report(forms, done)
 
-    forms = context.registry.forms
+    forms = await context.forms()
     guild_id = context.request.guild_id
     new, changed, text = await asyncio.to_thread(understand)
     async with context.changing_server() as tx:
@@ -157,7 +158,7 @@ async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Car
                 await sheets.save(tx, change.sheet_id, change.name, before, context.stamp)
     done = [f"apaguei {count(len(created), 'ficha nova', 'fichas novas')}"] if created else []
     if restored := len(changes) - len(created):
-        done.append(f"devolvi {count(restored, 'ficha')} ao que era")
+        done.append(f"voltei atrás em {count(restored, 'ficha mudada', 'fichas mudadas')}")
     return Card(lead=f"↩️ Importação desfeita: {listing(done)}.", private=True, replaces=True)
 
 

@@ -41,9 +41,8 @@ def edited_options(forms: Sequence[AnyForm]) -> list[Option]:
     )
 
 
-def _card(context: Context, lead: str, system: str, name: str, sheet: object) -> Card:
-    body = context.registry.forms[system].show(sheet)
-    return Card(body, f"{name} · {TITLES[system]}", lead, tone="good", private=True)
+def _card(form: AnyForm, lead: str, name: str, sheet: object) -> Card:
+    return Card(form.show(sheet), f"{name} · {form.title}", lead, tone="good", private=True)
 
 
 def require_room(owned: list[StoredSheet], more: int) -> None:
@@ -61,7 +60,8 @@ def _require_free(owned: list[StoredSheet], system: str, name: str) -> None:
 
 async def create(system: str, context: Context, nome: str, **values: Value) -> Card:
     name = clean_name(nome)
-    sheet = context.registry.forms[system].build(values)
+    form = (await context.forms())[system]
+    sheet = form.build(values)
     async with context.changing_server() as tx:
         owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         _require_free(owned, system, name)
@@ -73,9 +73,7 @@ async def create(system: str, context: Context, nome: str, **values: Value) -> C
             [NamedSheet(system, name, sheet)],
             context.stamp,
         )
-    return _card(
-        context, "✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", system, name, sheet
-    )
+    return _card(form, "✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", name, sheet)
 
 
 def declare_creation(commands: Commands, system: AnySystem, form: AnyForm) -> None:
@@ -94,12 +92,13 @@ async def change_sheet(
     async with context.changing_server() as tx:
         owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         [stored] = await sheets.for_update(tx, [lookup.sheet(owned, typed, system).id])
+        forms = context.registry.forms.under(await context.houses(tx))
         name = clean_name(new_name or stored.name)
         sheet = change(stored)
         _require_free([each for each in owned if each.id != stored.id], stored.system, name)
         await sheets.save(tx, stored.id, name, sheet, context.stamp)
     lead = "✅ Ficha salva. Combates em que ela já entrou seguem com a cópia antiga."
-    return _card(context, lead, stored.system, name, sheet)
+    return _card(forms[stored.system], lead, name, sheet)
 
 
 def with_part(parts: list[Values], name: str, values: Values, *, remove: bool) -> list[Values]:
@@ -120,21 +119,24 @@ async def edit(
     **values: Value,
 ) -> Card:
     def change(stored: StoredSheet) -> object:
-        form = context.registry.forms[stored.system]
-        if foreign := [name for name in values if name not in form.options]:
-            raise Refusal(f"Fichas de {TITLES[stored.system]} não têm {foreign[0]}.")
-        checked = {name: form.options[name].read(value) for name, value in values.items()}
-        return form.build(form.values(stored.sheet) | checked)
+        form = forms[stored.system]
+        changed = form.held(stored.sheet)
+        for name, value in values.items():
+            if (field := form.editable(name)) is None:
+                raise Refusal(f"Fichas de {form.title} não têm {name}.")
+            changed[name] = field.read(value)
+        return form.build(changed)
 
     if not values and novo_nome is None:
         raise Refusal("Diga o que muda, por exemplo: /ficha editar ataque:5.")
+    forms = await context.forms()
     return await change_sheet(context, nome, None, change, novo_nome)
 
 
 @commands.command("ficha ver", "Mostra uma ficha sua")
 async def show(context: Context, nome: SheetName = None) -> Card:
     stored = lookup.sheet(await context.own_sheets(), nome)
-    return _card(context, "", stored.system, stored.name, stored.sheet)
+    return _card((await context.forms())[stored.system], "", stored.name, stored.sheet)
 
 
 @commands.command("ficha listar", "Lista as suas fichas neste servidor")
@@ -199,7 +201,8 @@ async def as_files(context: Context, owned: list[StoredSheet], kind: str) -> lis
     def write() -> list[File]:
         from bot.sheets.exporting import export  # the spreadsheet libraries load only when used
 
-        return export(context.registry.forms, [each for each in owned if each.is_readable], kind)
+        return export(forms, [each for each in owned if each.is_readable], kind)
 
+    forms = await context.forms()
     async with context.slots.exporting(context.caller.id, large=len(owned) > MANY_SHEETS):
         return await asyncio.to_thread(write)

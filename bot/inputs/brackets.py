@@ -29,6 +29,7 @@ DIE = re.compile(
     r"(?:(?:[0-9]+\s*)?d(?:[0-9%]|f\b)|[0-9]+d(?:[-+(>]|$| [-+])|[\w\s+*/-]+(?<=\w)\)d[0-9(])",
     re.IGNORECASE,
 )
+LABELLED_ROLL = re.compile(r"[\s:][0-9]*d[0-9]", re.IGNORECASE)
 WORD = re.compile(r"[\w\u0300-\u036f]+(?:-[\w\u0300-\u036f]+)*")
 WRAPPERS = ("||", "***", "**", "*", "__", "_")
 SENTENCE_ENDED = re.compile(r"(?:^|\n|[.!?…:][*_|~”\"')]*)[ \t]*\Z")
@@ -186,6 +187,8 @@ def _resembles_an_action(inside: str, verbs: Mapping[str, Verb]) -> bool:
     words = WORD.findall(fold(inside[:MAX_BRACKET]))[:4]
     if not words or words[0] in ("off", "ooc"):
         return False
+    if LABELLED_ROLL.search(inside[:MAX_BRACKET]):
+        return True
     long_verbs = [verb for verb in verbs if len(verb) > 4]
     return bool(set(words) & set(long_verbs) or get_close_matches(words[0], long_verbs, 1, 0.8))
 

@@ -12,7 +12,8 @@ from rules.refusal import Refusal
 
 DASHES = ("-", "--", "---", "–", "—", "−", "n/a")
 TICKS = dict.fromkeys("✓✔☑✅", True) | dict.fromkeys("☐❌✗✘", False)
-OUT_OF = re.compile(r"[0-9][0-9.]*\s*(?:/|de)\s*([0-9][0-9.]*)")
+OUT_OF = re.compile(r"([0-9][0-9.]*)\s*(?:/|de)\s*([0-9][0-9.]*)")
+SPENT = ("pv", "pm", "ela")  # in these, `35/40` is what is left of 40
 UNIT = re.compile(r"(?<=[0-9])\s*(?:pvs?|pms?|hp|mp|pts?|pontos?|m|metros?)\.?$")
 POOL = re.compile(r"([0-9]+)\s*(?:d6?|dados?)")
 ROUNDING_ERROR = re.compile(r"[-+]?[0-9]{1,9}[.,](?:0{8}|9{8})[0-9]*")
@@ -48,16 +49,20 @@ def read(field: Field, cell: object, *, pool: bool = False) -> Value | None:
         cell = f"{cell:.8f}".rstrip("0").rstrip(".").replace(".", ",")
     text = str(cell).strip()
     if field.kind is int:
-        return field.read(_number(text, pool=pool))
+        return field.read(_number(text, field.name, pool=pool))
     if field.kind is bool:
         return field.read(TICKS.get(text[:1], text))
     masculine = re.sub("a$", "o", fold(text))
     return field.read(masculine if masculine in field.choices else text)
 
 
-def _number(text: str, *, pool: bool) -> str:
+def _number(text: str, column: str, *, pool: bool) -> str:
     plain = UNIT.sub("", re.sub(r"^([-+−]) ", r"\1", text.lower()))
-    if found := OUT_OF.fullmatch(plain) or (POOL.fullmatch(plain) if pool else None):
+    if both := OUT_OF.fullmatch(plain):
+        if column not in SPENT and both[1] != both[2]:
+            raise Refusal(f"“{text}” pode ser {both[1]} ou {both[2]}. Deixe só o valor.")
+        return both[2]
+    if pool and (found := POOL.fullmatch(plain)):
         return found[1]
     if ROUNDING_ERROR.fullmatch(plain):
         return str(round(float(plain.replace(",", "."))))

@@ -52,6 +52,12 @@ def _cell(value: object) -> object:
 def _table(forms: Forms, rows: list[Values]) -> list[Sequence[object]]:
     in_use = [forms[system] for system in {row["sistema"] for row in rows} or forms]
     used = {"sistema", "nome"}.union(*([*form.columns, form.parts] for form in in_use))
+    used -= {
+        column
+        for form in in_use
+        for column in form.seldom
+        if not any(row.get(column) for row in rows)
+    }
     header = [column for column in forms.columns if column in used]
     return [header, *([_cell(row.get(column)) for column in header] for row in rows)]
 

@@ -1,7 +1,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from bot.inputs.field import Field
 from bot.sheets.titles import Titles
@@ -49,14 +49,16 @@ def pick(typed: str, allowed: Iterable[str]) -> tuple[str, ...]:
 class SheetForm(ABC, Generic[S]):
     """One system's sheet, to and from values. A value left out takes its default."""
 
-    options: ClassVar[Mapping[str, Field]]
-    not_edited: ClassVar[tuple[str, ...]] = ()  # these change through the parts' command
-    file_only: ClassVar[Mapping[str, Field]] = {}
-    parts: ClassVar[str]  # the column that lists powers or weapons
-    part_options: ClassVar[Mapping[str, Field]]
-    labels: ClassVar[Mapping[str, str]] = {}  # where a column's name lacks accents or capitals
-    telling: ClassVar[frozenset[str]]  # the columns that mark a sheet as this game's
-    pools: ClassVar[frozenset[str]] = frozenset()  # those that may be written `4D`
+    title: str
+    options: Mapping[str, Field]
+    not_edited: tuple[str, ...] = ()  # these change through the parts' command
+    file_only: Mapping[str, Field] = {}
+    seldom: tuple[str, ...] = ()  # exported only where some sheet has them
+    parts: str  # the column that lists powers or weapons
+    part_options: Mapping[str, Field]
+    labels: Mapping[str, str] = {}  # where a column's name lacks accents or capitals
+    telling: frozenset[str]  # the columns that mark a sheet as this game's
+    pools: frozenset[str] = frozenset()  # those that may be written `4D`
 
     def label(self, column: str) -> str:
         return self.labels.get(column) or column.replace("_", " ").capitalize()
@@ -72,6 +74,16 @@ class SheetForm(ABC, Generic[S]):
 
     @abstractmethod
     def values(self, sheet: S) -> Values: ...
+
+    def held(self, sheet: S) -> Values:
+        """What to build on when it changes: `values`, less defaults and plus what is not shown."""
+        return self.values(sheet)
+
+    def under(self, house: Any) -> "SheetForm[S]":
+        return self
+
+    def editable(self, column: str) -> Field | None:
+        return self.options.get(column)
 
     @abstractmethod
     def build(self, values: Values) -> S: ...
@@ -95,6 +107,9 @@ class Forms(dict[str, AnyForm]):
     def columns(self) -> list[str]:
         of_games = (name for form in self.values() for name in (*form.columns, form.parts))
         return ["sistema", "nome", *dict.fromkeys(of_games)]
+
+    def under(self, houses: Mapping[str, object]) -> "Forms":
+        return Forms({key: form.under(houses[key]) for key, form in self.items()})
 
     @property
     def telling(self) -> set[str]:

@@ -39,13 +39,7 @@ class Understood:
     named: NamedSheet
     old: StoredSheet | None
     read: Values  # what the file gave
-
-    @property
-    def changes(self) -> bool:
-        return not self.old or (self.old.sheet, self.old.name) != (
-            self.named.sheet,
-            self.named.name,
-        )
+    changes: bool
 
 
 @dataclass
@@ -53,6 +47,7 @@ class Import:
     sheets: list[Understood] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     ignored: dict[str, None] = field(default_factory=dict)
+    other_game: str = ""  # one whose columns were among those ignored
 
 
 def plan(
@@ -84,11 +79,15 @@ def plan(
         form = forms[game]
         key = (game, fold(name))
         old = stored.get(key)
-        sheet, read = row.sheet(form, form.values(old.sheet) if old else {})
+        sheet, read = row.sheet(form, form.held(old.sheet) if old else {})
         if name and seen.setdefault(key, source.place) != source.place:
             row.fault("nome", f"{name} já apareceu na {seen[key]}.")
-        result.ignored |= dict.fromkeys(row.ignored(form, TITLES[game]))
-        result.sheets.append(Understood(NamedSheet(game, name, sheet), old, read))
+        result.ignored |= dict.fromkeys(row.ignored(form, form.title))
+        unused = row.filled - _columns_of(form)
+        others = (other.title for other in forms.values() if unused & other.telling)
+        result.other_game = next(others, result.other_game)
+        same = old and sheet and (old.name, form.values(old.sheet)) == (name, form.values(sheet))
+        result.sheets.append(Understood(NamedSheet(game, name, sheet), old, read, not same))
     if faults:
         raise Faults(list(dict.fromkeys(faults)))
     result.ignored |= dict.fromkeys(reading.unused)
@@ -122,7 +121,7 @@ class _Row:
         cell = self.source.cells.get(column)
         place = f"{self.source.place}, coluna {column}" if cell else self.source.place
         if cell and cell.place:
-            place = f"{cell.place}, em {shorten(cell.title, 40)}"
+            place = f"{cell.place} ({shorten(cell.title.rstrip(': '), 40)})"
         self.faults.append(f"• {place[0].upper()}{place[1:]}: {cause}")
 
     def cell(self, option: Field, *, pool: bool = False) -> Value | None:
@@ -166,7 +165,7 @@ class _Row:
         titles = [
             cell.title for column, cell in self.source.cells.items() if column not in IDENTITY
         ]
-        games = listing(TITLES.values(), "ou")
+        games = listing((form.title for form in forms.values()), "ou")
         cause = f"{listing(titles)} pode ser de {games}" if titles else "só reconheci o nome"
         self.faults.append(
             f"• Não sei qual é o sistema: {cause}. Escolha-o na opção “sistema” do comando, ou "

@@ -8,7 +8,7 @@ from openpyxl.utils import get_column_letter
 
 from bot.sheets import pasted
 from bot.sheets.sources import Cell, Formula, Reading, Source, Tab
-from bot.sheets.titles import Titles, is_about_other_things
+from bot.sheets.titles import Titles, is_about_other_things, is_highest
 from rules.dice.naming import key_of
 from rules.names import shorten
 from rules.refusal import Refusal
@@ -29,6 +29,16 @@ def _cell(title: object, value: object, place: str = "") -> Cell:
     if isinstance(value, Formula):
         return Cell(str(title), None if value.result == "" else value.result, place, True)
     return Cell(str(title), value, place)
+
+
+def _with_subtitles(header: Row, below: Row) -> Row:
+    """`Vida` over `Atual` and `Máx.` makes two titles."""
+    titles: Row = []
+    above = None
+    for title, subtitle in zip_longest(header, below):
+        above = title or above
+        titles.append(f"{above} {subtitle}" if subtitle else title)
+    return titles
 
 
 class Grid:
@@ -90,14 +100,22 @@ class Grid:
         """Titles and empty rows above a header are passed over. A later one starts a new table."""
         header: Row = []
         heading = self.tab.title
-        started = False
+        headers = set()
         for number, row in self.tab.rows.items():
             filled = [cell for cell in row if cell is not None]
             if self._as_header(row) >= min(2, self.across):
                 header = row
-                started = True
+                headers.add(number)
                 continue
-            if started and filled[1:] and self._opens_another_table(filled):
+            if (
+                header
+                and number - 1 in headers
+                and any(map(is_highest, row))
+                and not any(map(_is_number, filled))
+            ):
+                header = _with_subtitles(header, row)
+                continue
+            if headers and filled[1:] and self._opens_another_table(filled):
                 reading.unused.append(f"a tabela da {self._place(number)}")
                 header = []
             if len(filled) == 1 and not is_about_other_things(self.tab.title):
@@ -158,12 +176,22 @@ class Grid:
 
     def _form(self) -> Iterator[Cell]:
         """Each title takes the cell after it. A row of nothing but titles takes the row below."""
-        taken = None
+        taken = highest = None
         for number, row in self.tab.rows.items():
             place = self._place(number)
             filled = [cell for cell in row if cell is not None]
             if number == taken:
                 continue
+            if marked := [n for n, cell in enumerate(row) if n and is_highest(cell)]:
+                highest = marked[0]
+                filled = filled if self._known(filled) else []
+            if (
+                highest
+                and row[highest:]
+                and _is_number(row[highest])
+                and len(self._known(row)) == 1
+            ):
+                filled = [filled[0], row[highest]]
             if len(self._known(filled)) > 1 and not any(map(_is_number, filled)):
                 below = self.tab.rows.get(number + 1, [])
                 if any(map(_is_number, below)) and not self._known(below):

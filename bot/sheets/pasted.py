@@ -2,11 +2,11 @@
 
 import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
 from bot.sheets.sources import MAX_ROWS, Cell, Reading, Source
-from bot.sheets.titles import Titles, is_about_other_things
+from bot.sheets.titles import Titles, is_about_other_things, is_companion
 from rules.names import shorten
 from rules.refusal import Refusal
 
@@ -16,12 +16,15 @@ BBCODE = (
 )
 BREAKS = re.compile(r"\[/tr\]|\[\*\]|<br\s*/?>|</(?:p|div|li|tr|h[1-6])>", re.IGNORECASE)
 CELL_END = re.compile(r"\[/t[dh]\]|</t[dh]>", re.IGNORECASE)
+STRUCK = re.compile(r"~~.{1,200}?~~|[\[<](s|strike|del)[\]>].{0,200}?[\[<]/\1[\]>]", re.IGNORECASE)
 DECORATION = re.compile(
     rf"\[img[^\[]*\[/img\]|\[/?(?:{BBCODE})(?:[= ][^\[\]]{{0,300}})?\]"
     r"|</?[a-z][^<>]{0,500}>|<a?:\w+:[0-9]+>|(?<!\w):[a-z_]+:(?!\w)|\*\*|__|~~|\|\||`",
     re.IGNORECASE,
 )
-SEPARATOR = re.compile(r"\s*([;|•·│┃]|,(?=\s+[^\W\d][\w. ]{0,30}:)|\s/\s(?=[^\W\d]))\s*")
+SEPARATOR = re.compile(
+    r"\s*([;|•·│┃]|(?:,|(?<=\s)[-–—])(?=\s+[^\W\d][\w. ]{0,30}:)|\s/\s(?=[^\W\d]))\s*"
+)
 # In order of preference: `PV: 40`, `PV - 40`, `PV..... 40` and `PV 40`.
 JOINTS = [
     re.compile(joint)
@@ -36,6 +39,7 @@ LAST_WORDS = re.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+ ?$")
 PART = re.compile(r"\W*(poder|arma)(?:e?s)?\W*(nome:.*)", re.IGNORECASE)
 # Under a heading such as Poderes, these are a power's or a weapon's, and not the character's.
 OF_A_PART = ("dano", "pm", "alcance")
+BULLET = re.compile(r"\s*(?:[-*•+>]|\[\*\])")
 MAX_LINE = 6000
 
 
@@ -49,12 +53,17 @@ def _cells(text: str, titles: Titles) -> Iterator[Cell]:
     if len(lines) > MAX_ROWS:
         raise Refusal(f"O texto passa do limite de {MAX_ROWS} linhas.")
     waiting = None  # a title whose value may be on the next line
+    listing = None  # one whose items may go on, a line each
     for number, line in enumerate(lines, 1):
+        listing = listing if BULLET.match(line) else None
         for piece in BREAKS.split(line):
-            plain = html.unescape(DECORATION.sub("", CELL_END.sub("\t", piece)))
+            plain = html.unescape(DECORATION.sub("", CELL_END.sub("\t", STRUCK.sub("", piece))))
             for cell in pairs(plain, titles, f"linha {number}", run_together=len(lines) == 1):
                 if waiting and not cell.title and not is_about_other_things(str(cell.value)):
                     cell = waiting._replace(value=cell.value)
+                    listing = cell if titles.name(cell.title) == "virtudes" else None
+                elif listing and not cell.title:
+                    cell = listing._replace(value=cell.value)
                 elif waiting:
                     yield waiting
                 waiting = cell if cell.value is None and titles.name(cell.title) else None
@@ -125,27 +134,35 @@ def _apart(piece: str, titles: Titles, *, run_together: bool) -> list[str]:
 def blocks(
     cells: Iterable[Cell], titles: Titles, reading: Reading, heading: str = ""
 ) -> Iterator[Source]:
-    """A block runs from one Nome to the next."""
+    """A block runs from one Nome to the next. What a part of it says of others is not used."""
     source = None
-    aside = False
+    of_others: Container[str] = ()
+    under = ""  # the heading on the line before
     for cell in cells:
-        column = titles.name(cell.title)
+        column = titles.name(cell.title) or ""
+        label = cell.title or str(cell.value)
+        if not column and is_companion(label):
+            of_others = set(titles.own.values())
+        elif not column and is_about_other_things(label):
+            of_others = OF_A_PART
+        elif not cell.title and label.isupper():
+            of_others = ()
         if not cell.title:
-            heading = str(cell.value)
-            aside = is_about_other_things(heading) or (aside and not heading.isupper())
-            reading.unused.append(shorten(heading, 40))
+            under = label
+            reading.unused.append(shorten(label, 40))
             continue
         if source is None or (column == "nome" and "nome" in source.cells):
             if source:
                 yield source
-            source = Source(cell.place, heading="Poderes" if aside else heading)
-        of_another = aside and column in OF_A_PART and source.heading != "Poderes"
+            titled = under if of_others and column == "nome" else ""
+            source = Source(cell.place, heading=titled or heading, among_others=bool(of_others))
         described = column in ("poderes", "armas") and not re.match("(?i)nome:", str(cell.value))
-        if of_another or described:
+        if described or (column in of_others and not source.among_others):
             source.unknown.append(cell)
         else:
             source.add(titles, cell)
-        if column and column not in (*OF_A_PART, "nome", "ataque", "poderes", "armas"):
-            aside = False
+            if column and column not in (*OF_A_PART, "nome", "ataque", "poderes", "armas"):
+                of_others = ()
+        under = ""
     if source:
         yield source

@@ -7,8 +7,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from bs4 import UnicodeDammit
-
+from bot.inputs.text_file import as_text
 from bot.sheets import pasted, workbooks
 from bot.sheets.layouts import Grid
 from bot.sheets.sources import MAX_COLUMNS, Cell, Reading, Source, Tab
@@ -34,19 +33,12 @@ class Pairs:
 
 
 def read_file(data: bytes, titles: Titles) -> Reading:
-    if not data:
-        raise Refusal("Não achei fichas: o arquivo está vazio.")
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("Essa planilha é .xls antiga, ou tem senha. Salve como .xlsx, .ods ou .csv.")
     if data.startswith(b"PK\x03\x04"):
         return _read_workbook(workbooks.tabs(data), titles)
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
-    if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
-        raise Refusal(
-            "Isso não é planilha nem texto simples: parece uma imagem, um PDF ou um documento. "
-            "Envie CSV, XLSX, ODS, JSON ou TXT, ou copie o texto para /ficha colar."
-        )
-    return read_text(text, titles)
+    advice = "Envie CSV, XLSX, ODS, JSON ou TXT, ou copie o texto para /ficha colar."
+    return read_text(as_text(data, advice), titles)
 
 
 def read_text(text: str, titles: Titles) -> Reading:

@@ -6,7 +6,6 @@ from bot.sheets.form import AnyForm, Forms
 from bot.sheets.importing import Import, Understood
 from bot.views.markup import bold, count, escape
 from rules.names import listing, shorten
-from rules.systems import TITLES
 
 MOST_DETAILED = 8
 MOST_DOUBTS = 5
@@ -24,13 +23,16 @@ def report(forms: Forms, done: Import) -> str:
         if group:
             lines.append(f"**{title} ({len(group)})**")
             lines += (_detail(forms[each.named.system], each) for each in group[:room])
-            lines += _in_short(group[room:])
+            lines += _in_short(forms, group[room:])
             room = max(0, room - len(group))
     if done.skipped:
         lines.append(f"⚠️ **Pulei ({len(done.skipped)}):** {escape(listing(done.skipped, most=6))}")
     if done.ignored:
         ignored = listing((f"“{each}”" for each in done.ignored), most=12)
         lines.append(f"⚠️ **Não usei ({len(done.ignored)}):** {escape(ignored)}")
+    if done.other_game:
+        game = escape(done.other_game)
+        lines.append(f"Se era de {game}, toque em **Desfazer** e repita com a opção `sistema`.")
     return "\n".join([*lines, *_doubts(forms, done)])
 
 
@@ -42,7 +44,7 @@ def _detail(form: AnyForm, each: Understood) -> str:
         else f"{form.label(column)} {shorten(form.written(column, value), 40)}"
         for column, value in each.read.items()
     ]
-    line = f"{bold(shorten(named.name, 50))} ({TITLES[named.system]}): "
+    line = f"{bold(shorten(named.name, 50))} ({escape(form.title)}): "
     line += escape(shorten(" · ".join(values), 300)) or "só o nome"
     assumed = [
         f"{form.label(column)} {value}"
@@ -53,10 +55,10 @@ def _detail(form: AnyForm, each: Understood) -> str:
     return f"{line}\n-# {escape(note)}" if assumed else line
 
 
-def _in_short(rest: list[Understood]) -> Iterator[str]:
-    for system, title in TITLES.items():
+def _in_short(forms: Forms, rest: list[Understood]) -> Iterator[str]:
+    for system, form in forms.items():
         if names := [shorten(each.named.name, 30) for each in rest if each.named.system == system]:
-            yield f"… de {title}: {escape(listing(names, most=6))}"
+            yield f"… de {escape(form.title)}: {escape(listing(names, most=6))}"
 
 
 def _doubts(forms: Forms, done: Import) -> list[str]:

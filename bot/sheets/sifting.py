@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from bot.sheets import cells
 from bot.sheets.form import MAX_SHEETS, Forms
 from bot.sheets.sources import Cell, Source
-from bot.sheets.titles import is_about_other_things, is_total
+from bot.sheets.titles import is_about_other_things, is_companion, is_sample, is_total
 from rules.dice.naming import key_of
 from rules.names import fold, shorten
 from rules.refusal import Refusal
@@ -31,10 +31,13 @@ def sift(forms: Forms, sources: list[Source], existing: Container[str]) -> Sifte
     any_character = any(
         not _only_a_part(forms, each) for each in sources if _written(each) - IDENTITY
     )
+    any_untitled = any(_name(each) and not _is_elsewhere(each) for each in sources)
     for source in sources:
         name = _name(source)
         if source.is_sheet:
             why = None
+        elif _is_elsewhere(source) and any_untitled and _written(source) - IDENTITY:
+            why = f"está em {shorten(source.heading, 30)}"
         elif name is None:
             if not any(map(_is_typed, _all_cells(source))) or (
                 not _written(source) and not _texts(source)
@@ -63,14 +66,19 @@ def _why_not(forms: Forms, source: Source, *, any_character: bool) -> str | None
         return "é uma soma"
     if not _written(source) - IDENTITY or "sistema" in _written(source):
         return None
-    titled = is_about_other_things(source.heading)
+    if is_sample(_name(source) or ""):
+        return "parece um exemplo"
+    titled = source.among_others or _is_elsewhere(source)
     priced = any(key_of(cell.title).split("_")[0] in OF_OTHER_THINGS for cell in source.unknown)
     in_a_row = not any(cell.place for cell in source.cells.values())
     if _only_a_part(forms, source) and (titled or priced or (any_character and in_a_row)):
         return "parece um poder, uma arma ou um item"
-    if titled and not _written(source) & forms.telling:
-        return f"está em {shorten(source.heading, 30)}"
     return None
+
+
+def _is_elsewhere(source: Source) -> bool:
+    about_others = is_about_other_things(source.heading) or is_companion(source.heading)
+    return about_others and "sistema" not in _written(source)
 
 
 def _why_not_nameless(source: Source, *, repeated: bool) -> str | None:

@@ -27,6 +27,7 @@ class Source:
     cells: dict[str, Cell] = field(default_factory=dict)  # by column
     unknown: list[Cell] = field(default_factory=list)
     heading: str = ""  # the last one above it, or its tab's title
+    among_others: bool = False  # further down from a heading such as Poderes
     hidden: bool = False
     is_sheet: bool = False  # as a JSON object is; a row or a block may be something else
 

@@ -36,14 +36,19 @@ USUAL = {
     "grupos": "grupo",
 }
 ALIASES = {key_of(name): column for column, names in USUAL.items() for name in names.split(",")}
-HIGHEST = re.compile(r"^max_|_max(?:im[oa]s?)?$")
-QUALIFIED = re.compile(r"_(?:base|total|totais|final)$")
+HIGHEST = re.compile(r"^max_|(?:^|_)(?:max|maxim[oa]s?|total|totais|final)$")
 PARENTHESIS = re.compile(r"\((.*)\)")
-TOTAL = re.compile(r"(?:total|totais|subtotal|soma|somatorio|medias?)(?:_geral|_d[oae]s?_\w+)?")
+TOTAL = re.compile(
+    r"(?:sub)?tota(?:l|is)(?:_\w+)?|(?:soma|somatorio|medias?)(?:_geral|_d[oae]s?_\w+)?"
+)
+SAMPLE = re.compile(
+    r"exemplo(?:_[0-9]+)?|modelo|fulan[oa]|(?:seu_)?nome_aqui|seu_nome|nivel_[0-9]+"
+)
+COMPANION = re.compile(r"mascotes?|pets?|montarias?|familiar|invocac(?:ao|oes)|companheiro_animal")
 OTHER_THINGS = re.compile(
     r"(?:(?:lista|tabela)_de_|meus_|minhas_)?(?:poder(?:es)?|magias?|feiticos|habilidades?|golpes?"
     r"|tecnicas?|jutsus?|pericias|skills|armas|armaduras|itens|item|equipamentos?|inventario"
-    r"|loja|efeitos|ataques)(?:_\w+)?"
+    r"|loja|efeitos|ataques|classes|racas|regras|resumo|modelo|instrucoes)(?:_\w+)?"
 )
 MAX_TITLE = 60
 
@@ -82,7 +87,7 @@ class Titles:
             return Column(column, 0)
         outside = key_of(PARENTHESIS.sub("", title))
         initials = key.replace("_", "") if re.fullmatch(r"\w(?:_\w)+", key) else key
-        ways = key, QUALIFIED.sub("", key), HIGHEST.sub("", outside), initials
+        ways = key, key.removesuffix("_base"), HIGHEST.sub("", outside), initials
         return next((Column(column, 2) for way in ways if (column := self._usual(way))), None)
 
     def _usual(self, key: str) -> str | None:
@@ -92,6 +97,19 @@ class Titles:
 
 def is_total(text: object) -> bool:
     return isinstance(text, str) and bool(TOTAL.fullmatch(key_of(PARENTHESIS.sub("", text[:80]))))
+
+
+def is_sample(name: str) -> bool:
+    return bool(SAMPLE.fullmatch(key_of(name[:MAX_TITLE])))
+
+
+def is_highest(text: object) -> bool:
+    """`Máx.` or `Total`, alone above a column of values."""
+    return isinstance(text, str) and bool(HIGHEST.fullmatch(key_of(text[:MAX_TITLE])))
+
+
+def is_companion(title: str) -> bool:
+    return bool(COMPANION.fullmatch(key_of(title[:MAX_TITLE])))
 
 
 def is_about_other_things(heading: str) -> bool:

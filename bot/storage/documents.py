@@ -99,4 +99,4 @@ class ServerRules:
         return from_plain(system.house_type, self.houses.get(system.key, {}))
 
     def set_house(self, system: AnySystem, house: object) -> None:
-        self.houses[system.key] = to_plain(house)
+        self.houses[system.key] = adapter(system.house_type).dump_python(house, mode="json")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, insert, select, update
 
-from bot.storage import codec
+from bot.storage import codec, rule_files
 from bot.storage.database import AnyRow, Conflict, Tx
 from bot.storage.documents import Action
 from bot.storage.tables import entries, fights
@@ -65,12 +65,20 @@ _ADVANCE = (
 
 
 async def _record(tx: Tx, row: AnyRow) -> Record:
+    system = SYSTEMS[row.system]
     try:
-        return _with_state(row, codec.unpack(SYSTEMS[row.system].fight_type, row.state, row.format))
+        record = _with_state(row, codec.unpack(system.fight_type, row.state, row.format))
     except codec.Damaged:
         fight, undoable = await _last_good(tx, row)
         fight.closed = row.open_channel_id is None
-        return replace(_with_state(row, fight), undoable=undoable, damaged=True)
+        record = replace(_with_state(row, fight), undoable=undoable, damaged=True)
+    try:
+        record.fight.house = await rule_files.loaded(tx, row.guild_id, system, record.fight.house)
+    except codec.Damaged:  # with no rules, it can only be closed
+        empty = system.fight_type(name=record.fight.name, narrators=record.fight.narrators)
+        empty.closed = record.fight.closed
+        return replace(record, fight=empty, undoable=0, damaged=True)
+    return record
 
 
 async def _last_good(tx: Tx, row: AnyRow) -> tuple[AnyFight, int]:
@@ -140,6 +148,7 @@ async def create(tx: Tx, guild_id: int, channel_id: int, fight: AnyFight, seed: 
         seeds=seed,
         dice_count=0,
         awaited="",
+        rule_file=SYSTEMS[fight.system].rule_file(fight.house) or None,
     )
     fight_id = (await tx.execute(row.returning(_f.id))).scalar_one()
     return Record(
@@ -214,6 +223,10 @@ async def read_packed(tx: Tx, fight_id: int, first: int, last: int) -> list[AnyR
 def unpack_entry(record: Record, row: AnyRow) -> Entry:
     action = codec.unpack(Action, row.body, row.format)
     fight = codec.unpack(record.system.fight_type, row.state, row.format)
+    if record.system.rule_file(fight.house) != record.system.rule_file(record.fight.house):
+        raise codec.Damaged
+    if record.system.rule_file(fight.house):
+        fight.house = record.fight.house
     return Entry(record.id, row.number, row.undoable, action, fight)
 
 

@@ -1,8 +1,11 @@
+from typing import Any
+
 from sqlalchemy import delete, insert, select
 
 from bot.storage import codec
 from bot.storage.database import Tx
 from bot.storage.documents import ServerRules
+from bot.storage.rule_files import loaded
 from bot.storage.tables import (
     corrections,
     drafts,
@@ -10,16 +13,31 @@ from bot.storage.tables import (
     fights,
     portraits,
     rolls,
+    rule_files,
     saved_rolls,
     servers,
     sheet_changes,
     sheets,
 )
+from rules.system import AnySystem
+from rules.systems import SYSTEMS
 
 
 async def load(tx: Tx, guild_id: int) -> ServerRules:
     row = (await tx.execute(select(servers).where(servers.c.guild_id == guild_id))).first()
     return codec.unpack(ServerRules, row.data, row.format) if row else ServerRules()
+
+
+async def house(tx: Tx, guild_id: int, system: AnySystem) -> Any:
+    """With its rule file at hand."""
+    return await loaded(tx, guild_id, system, (await load(tx, guild_id)).house(system))
+
+
+async def houses(tx: Tx, guild_id: int) -> dict[str, Any]:
+    rules = await load(tx, guild_id)
+    return {
+        key: await loaded(tx, guild_id, each, rules.house(each)) for key, each in SYSTEMS.items()
+    }
 
 
 async def save(tx: Tx, guild_id: int, rules: ServerRules) -> None:
@@ -35,5 +53,5 @@ async def erase(tx: Tx, guild_id: int) -> None:
         await tx.execute(delete(table).where(table.c.fight_id.in_(its_fights)))
     for table in (portraits, sheet_changes):
         await tx.execute(delete(table).where(table.c.sheet_id.in_(its_sheets)))
-    for table in (drafts, fights, sheets, rolls, saved_rolls, servers):
+    for table in (drafts, fights, sheets, rolls, rule_files, saved_rolls, servers):
         await tx.execute(delete(table).where(table.c.guild_id == guild_id))

@@ -44,6 +44,7 @@ fights = Table(
     Column("panel_id", BigInteger),
     Column("panel_pinned", Boolean, nullable=False, default=False),
     Column("pin_refused", Boolean, nullable=False, default=False),
+    Column("rule_file", Text),  # the digest that its snapshots name, so that the file is kept
     UniqueConstraint("open_channel_id", name="fights_one_open_per_channel"),
     Index("fights_channel", "channel_id", "id"),
     Index("fights_guild", "guild_id", "open_channel_id"),
@@ -134,6 +135,14 @@ servers = Table(
     Column("guild_id", BigInteger, primary_key=True, autoincrement=False),
     Column("format", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
+)
+
+rule_files = Table(
+    "rule_files",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("digest", Text, primary_key=True),
+    Column("text", Text, nullable=False),
 )
 
 rolls = Table(

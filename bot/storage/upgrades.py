@@ -21,8 +21,23 @@ def _prose_leaves_the_order(fight: Json) -> Json:
     return fight
 
 
-def _rolls_keep_their_results(action: Json) -> Json:
+def _row_of(verdict: Json) -> int:
+    """In `rules/forum/house/forum.toml`, whose rows therefore keep their places."""
+    grade = verdict["grade"]
+    if verdict["reaction"] == "aceitar":
+        return ["critical", "full", "none"].index(grade)
+    if verdict["reaction"] != "revidar":
+        return ["critical", "full", "partial", "counter", "none"].index(grade)
+    back = verdict["victim"] != verdict["target"]
+    if grade == "tie":
+        return (6 if verdict["full"] == verdict["reduction"] else 4) + int(back)
+    return ["critical", "full"].index(grade) + (2 if back else 0)
+
+
+def _results_stay_as_they_were(action: Json) -> Json:
     for tag, event in action["events"]:
+        for verdict in event["verdicts"] if tag == "Resolved" else ():
+            verdict["row"] = _row_of(verdict) if verdict["hits"] is None else None
         rolls = event.get("rolls", ()) if tag == "Prose" else ()
         for roll in [event] if tag in ("FreeRoll", "SecretRoll") else rolls:
             roll["notation"] = respelt(roll["notation"])
@@ -39,7 +54,7 @@ def _house_dice_keep_their_meaning(fight: Json) -> Json:
 UPGRADES: dict[int, dict[type, Upgrade]] = {
     1: {SYSTEMS["cronicas"].fight_type: _prose_leaves_the_order},
     2: {
-        Action: _rolls_keep_their_results,
+        Action: _results_stay_as_they_were,
         SYSTEMS["forum"].fight_type: _house_dice_keep_their_meaning,
     },
 }

@@ -70,7 +70,7 @@ class Presenter(ABC, Generic[F, C, H]):
         """For a round's summary: what the attacker did, in the past tense."""
 
     @abstractmethod
-    def change(self, change: Change, combatant: C) -> str: ...
+    def change(self, change: Change, combatant: C, fight: F) -> str: ...
 
     @abstractmethod
     def declares(self, event: Event, fight: F) -> Hashable | None:
@@ -84,7 +84,7 @@ class Presenter(ABC, Generic[F, C, H]):
     def vitals(self, combatant: C, sight: Sight[F]) -> str: ...
 
     @abstractmethod
-    def posture(self, combatant: C) -> str: ...
+    def posture(self, combatant: C, fight: F) -> str: ...
 
     @abstractmethod
     def situation(self, fight: F, name: Callable[[int], str]) -> list[str]:
@@ -104,6 +104,10 @@ class Presenter(ABC, Generic[F, C, H]):
     @abstractmethod
     def health(self, combatant: C) -> float:
         """From 0 to 1, for the chronicle's chart."""
+
+    def rules(self, house: H) -> str:
+        """The game's help, where the house rules make the usual page wrong."""
+        return ""
 
     def stage(self, fight: F) -> str:
         return f"Rodada {fight.round}"

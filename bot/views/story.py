@@ -93,13 +93,13 @@ def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | N
         case e.NarratorsChanged(narrators):
             return f"🎙️ A narração agora é de {listing(map(mention, narrators))}."
         case e.Adjusted(who, field, change):
-            what = escape(roster.field_name(sight.system, field))
+            what = escape(roster.fields(sight.system, sight.fight).get(field, field))
             values = f": {escape(change[0])} → {bold(change[1])}" if change else ""
             return f"🔧 Ajuste em {bold(fight[who].name)}, {what}{values}."
         case e.Lapsed():
             return _lapse(event, bold(fight[event.combatant].name))
         case e.PostureSet(_, who):
-            posture = presenter.posture(fight[who])
+            posture = presenter.posture(fight[who], fight)
             return f"🤫 Postura de {bold(fight[who].name)}: {posture}."
         case e.EffectBegan(who, effect, last):
             gains = f"{bold(fight[who].name)} recebe {bold(effect.name)}"

@@ -19,7 +19,7 @@ def lines(presenter: AnyPresenter, event: RoundEnded, sight: AnySight) -> list[s
         deeds.setdefault(blow.attacker, []).append(told)
     blows = [f"{bold(fight[who].name)} {listing(told)}." for who, told in deeds.items()]
     changes = [
-        presenter.change(change, fight[change.combatant])
+        presenter.change(change, fight[change.combatant], fight)
         for change in sorted(event.changes, key=lambda change: change.out)
     ]
     return [*(blows or ["Ninguém trocou golpes."]), *changes]

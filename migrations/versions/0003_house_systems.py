@@ -1,4 +1,4 @@
-"""Saved rolls, the names that a roll read, and changes to sheets."""
+"""Rule files, saved rolls, the names that a roll read, and changes to sheets."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -8,6 +8,13 @@ down_revision = "0002"
 
 
 def upgrade() -> None:
+    op.add_column("fights", sa.Column("rule_file", sa.Text))
+    op.create_table(
+        "rule_files",
+        sa.Column("guild_id", sa.BigInteger, primary_key=True),
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("text", sa.Text, nullable=False),
+    )
     op.add_column("rolls", sa.Column("scope", sa.Text))
     op.create_table(
         "saved_rolls",

@@ -198,11 +198,13 @@ class Cronicas(System[CronicasFight]):
     ) -> tuple[int, int]:
         if field == "ela":
             before = combatant.ela
-            combatant.ela = require_range("O Elã", change(before), 0, MAX_DICE)
+            combatant.ela = require_range("O Elã", max(0, change(before)), 0, MAX_DICE)
             return before, combatant.ela
         before = len(combatant.wounds)
         most = max(combatant.sheet.falls_at, len(combatant.wounds))
-        after = require_range(f"O total de Ferimentos de {combatant.name}", change(before), 0, most)
+        after = require_range(
+            f"O total de Ferimentos de {combatant.name}", max(0, change(before)), 0, most
+        )
         was_down = combatant.down
         wounds.change(play, combatant, after - before, "")
         if was_down and not combatant.down:

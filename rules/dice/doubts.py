@@ -21,7 +21,7 @@ FOREIGN = {
     r"\b(?:adv|advantage|vant|vantagem)\b": "Para o maior de dois dados, use 2d20kh.",
     r"\b(?:dis|disadv|disadvantage|desv|desvantagem)\b": "Para o menor de dois dados, use 2d20kl.",
 }
-DOUBTFUL_SIGN = re.compile(r"[!\s]|>>|<<|\+\+|--")
+DOUBTFUL_SIGN = re.compile(r"[!\sx]|>>|<<|\+\+|--")
 LOOSELY_JOINED = re.compile(r"\sd\s*[0-9]|!\s+[0-9]|(?:>>|<<|\+\+|--)\s*[0-9]+d[0-9]")
 LOOSE_EXPLOSION = re.compile(r"\s!|!=")
 EXPLODES_LAST = re.compile(r"d.*[kd].*!")
@@ -32,27 +32,49 @@ BESIDE = re.compile(
     rf"[CS]{SIGN}{PLAIN}|{PLAIN}{SIGN}[CS]|(?:>>|<<|[CS]\)*\s*(?:\+\+|--))\s*\w+{SIGN}{PLAIN}"
 )
 TWO_SIGNS = re.compile(r"(?:(?!S)\w|D)\)*\s*(\+\+|--)")
+SPACED_OUT = {
+    re.compile(r"^\S*[-+*/]\S+ - [^\W\dCSD]\w*$|^[^\W\dCSD]\w* - [CSD]\S*$"): (
+        "Li o traço como subtração de um valor da ficha. Se era só um rótulo, tire o traço."
+    ),
+    re.compile(r"^\S*[CSD]\S* / \S*[CSD]\S*$"): (
+        "Li a barra como divisão. Para duas rolagens, separe com “;”."
+    ),
+    re.compile(r"^[0-9]+x [CSD]"): "Li o “x” como vezes. Para rolar várias vezes, use 3#d20.",
+    re.compile(r"^[^\s(]+[-+][^\s)]+ [x*] ?[0-9]+$"): (
+        "Multipliquei só o último valor. Para multiplicar tudo, use parênteses: (2d6+3)x2."
+    ),
+}
 
 
 def doubts(roll: Expression, normal: str) -> str:
-    found = list(_of_label(roll.label)) if roll.label else []
+    found = list(_of_label(roll)) if roll.label else []
     if roll.comparison:
         found += _of_comparison(roll)
     if DOUBTFUL_SIGN.search(normal, roll.start, roll.against_span[1]):
         groups = [step for step in roll.all_steps if isinstance(step, Group)]
         found += (doubt for each in groups for doubt in _of_group(term_of(each), roll, normal))
-        found += _of_plain_numbers(_outline(roll, groups, normal)) if groups else ()
+        outline = _outline(roll, groups, normal).strip() if groups else ""
+        found += _of_plain_numbers(outline)
+        found += (doubt for pattern, doubt in SPACED_OUT.items() if pattern.search(outline))
     return " ".join(dict.fromkeys(found))
 
 
-def _of_label(label: str) -> Iterator[str]:
-    key = fold(label)
+def _of_label(roll: Expression) -> Iterator[str]:
+    key = fold(roll.label)
+    if re.search(r"\s[0-9]+\s+d[0-9]", roll.text[max(0, roll.start - 8) : roll.start + 2]):
+        yield "Li o número antes do “d” como parte do rótulo. Se era a quantidade, cole-o: 2d6."
+    if not roll.terms and re.search(r"\bdados?\b", key):
+        yield "Nenhum dado foi rolado. Dez dados de seis faces se escrevem 10d6."
+    already_picks = any(term.selection for term in roll.terms)
     for pattern, advice in FOREIGN.items():
-        if match := re.search(pattern, key):
+        if (match := re.search(pattern, key)) and not (already_picks and "2d20k" in advice):
             yield f"Li “{match[0]}” só como rótulo. {match.expand(advice)}"
             return
     if LOOKS_LIKE_A_ROLL.search(key.replace("−", "-")):
-        yield "O rótulo parece parte da rolagem, mas não entrou na conta. Faltou um sinal?"
+        yield (
+            "O rótulo parece parte da rolagem, mas não entrou na conta. Faltou um sinal, ou o “;” "
+            "entre duas rolagens?"
+        )
 
 
 def _of_group(term: Term, roll: Expression, normal: str) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """A parsed roll or formula. Its steps are in postfix order, so parentheses need no recursion."""
 
 import operator
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -28,9 +29,9 @@ class Fault(Refusal):
     @property
     def located(self) -> str:
         """The cause's first sentence takes the place; advice may follow it."""
-        cause, stop, advice = self.cause.partition(". ")
-        sentence = f"{cause} (na posição {self.position + 1}){stop}{advice}"
-        return sentence if advice.endswith("?") else f"{sentence}."
+        cause, *advice = re.split(r"\. (?![^“]*”)", self.cause)
+        sentence = ". ".join([f"{cause} (na posição {self.position + 1})", *advice])
+        return sentence if advice and sentence.endswith("?") else f"{sentence}."
 
     def __str__(self) -> str:
         return f"Não dá para rolar: {self.located}"
@@ -181,11 +182,12 @@ class Lookup(NamedTuple):
 
 
 class Branch(NamedTuple):
-    """`se`, `e` and `ou`. The way not taken is not worked out, and rolls nothing."""
+    """`se`, `e`, `ou` or `nao`. The way not taken is not worked out, and rolls nothing."""
 
     inputs: tuple["Steps", ...]
     then: "Steps"
     otherwise: "Steps"
+    word: str = "se"
     joins_comparisons: bool = False
 
     def resolve(self, values: Sequence[Number], scope: Scope) -> "Steps":

@@ -161,14 +161,20 @@ class _ToSteps:
 
     def either(self, left: Steps, word: Token, right: Steps) -> Steps:
         compared = is_condition(left) and is_condition(right)
-        return _nested(Branch((left,), (1,), _truth(right, _start(word)), compared), _start(word))
+        return _nested(
+            Branch((left,), (1,), _truth(right, _start(word)), "ou", compared), _start(word)
+        )
 
     def both(self, left: Steps, word: Token, right: Steps) -> Steps:
         compared = is_condition(left) and is_condition(right)
-        return _nested(Branch((left,), _truth(right, _start(word)), (0,), compared), _start(word))
+        return _nested(
+            Branch((left,), _truth(right, _start(word)), (0,), "e", compared), _start(word)
+        )
 
     def negation(self, word: Token, condition: Steps) -> Steps:
-        return _nested(Branch((condition,), (0,), (1,), is_condition(condition)), _start(word))
+        return _nested(
+            Branch((condition,), (0,), (1,), "nao", is_condition(condition)), _start(word)
+        )
 
     def binary(self, left: Steps, sign: Token, right: Steps) -> Steps:
         return (*left, *right, Operation(SYNONYMS.get(sign, sign.value), _start(sign)))

@@ -13,10 +13,12 @@ DICE = rf"(?<!\w)(?:{HEAD})"
 FUNCTION = rf"(?:{'|'.join(EXAMPLES)})\s*\("
 ASIDE = rf"(?!{DICE})[^-+*/()]*\)(?:\s+\w|:)"  # `(2ª vez) d20` goes on with the label
 OPENS_A_ROLL = re.compile(
-    rf"{DICE}|[0-9]+\s*#|{FUNCTION}|{WORD}\(|\((?!{ASIDE})"
+    rf"(?![0-9]+\s+d){DICE}|[0-9]+\s*#|{FUNCTION}|{WORD}\(|\((?!{ASIDE})"
     r"|[\w.,]+(?:\s*[+*/<>=]|\s+-|-(?![^\W\d]{2}))"
 )
-OPENS_NO_LABEL = re.compile(rf"\s*(?:[-+(0-9]|{DICE}|{FUNCTION}|n[aã]o\s+(?:[(0-9]|{DICE}))")
+OPENS_NO_LABEL = re.compile(
+    rf"\s*(?:[-+(]|[0-9](?![ºª°])|{DICE}|{FUNCTION}|n[aã]o\s+(?:[(0-9]|{DICE}))"
+)
 GAP = re.compile(r":\s*|\s+")
 SIGN = re.compile(r"[+*/<>=#]|-(?![^\W\d])|(?<![^\W\d])-")
 

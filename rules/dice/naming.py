@@ -70,7 +70,8 @@ def _expanded(spelt: str, typed: str, saved: Mapping[str, str]) -> str:
     end = len(spelt) - len(spelt.lstrip()) + roll.against_span[1]
     used = sorted(name for name in set(roll.names) if name.key in saved)
     if not used:
-        return spelt[:end] + typed[end:]
+        begin = end - roll.against_span[1] + roll.start
+        return typed[:begin] + spelt[begin:end] + typed[end:]
     arithmetic = roll.text[roll.start : roll.against_span[1]].strip()
     first = parse(saved[used[0].key])
     label = (roll.label or first.label or roll.text[used[0].start : used[0].end]).replace("_", " ")
@@ -104,6 +105,9 @@ def narrowed(expression: Expression, scope: Scope, others: Iterable[str] = ()) -
     for name in unknown_names(expression, scope):
         written = shorten(expression.text[name.start : name.end], 40)
         known = [*scope.values, *scope.tables, *others]
+        around = expression.text[max(0, name.start - 3) : name.end + 3]
+        if around.startswith(" - ") or around.endswith(" - "):
+            raise Fault(name.start, f"não conheço “{written}”. Se é um rótulo, tire o traço")
         if close := nearest(name.key, known):
             raise Fault(name.start, f"não conheço “{written}”. Seria {close}?")
         values = listing(scope.values, most=14)

@@ -41,9 +41,9 @@ class Odds:
         return Fraction(weighted, sum(self.weights.values()))
 
 
-def odds(expression: Expression, scope: Scope = NO_NAMES) -> Odds:
+def odds(expression: Expression, scope: Scope = NO_NAMES, most_work: int = MAX_WORK) -> Odds:
     """Of its first roll, where it has several."""
-    calculator = _Calculator(scope)
+    calculator = _Calculator(scope, most_work)
     weights = calculator.weights(expression.steps)
     success = None
     if expression.comparison:
@@ -74,7 +74,8 @@ def _face_weights(term: Term, faces: range) -> dict[int, int]:
 
 
 class _Calculator:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, most_work: int = MAX_WORK) -> None:
+        self.most_work = most_work
         self.scope = scope
         self.unbounded = False
         self.work = 0
@@ -82,7 +83,7 @@ class _Calculator:
 
     def spend(self, work: int) -> None:
         self.work += work
-        if self.work > MAX_WORK:
+        if self.work > self.most_work:
             raise Refusal("São combinações demais para uma conta exata. Use menos dados ou faces.")
 
     def cross(

@@ -6,7 +6,7 @@ from rules.events import Lapsed
 from rules.forum import moves, queue
 from rules.forum.events import AheadWithdrawn
 from rules.forum.moves import ForumPlay
-from rules.forum.state import Counter, Deed, Fighter
+from rules.forum.state import Counter, Deed, Fighter, ForumFight
 from rules.refusal import Refusal
 
 
@@ -50,13 +50,33 @@ def withdraw(play: ForumPlay, fighter: Fighter) -> None:
 
 def open_round(play: ForumPlay) -> None:
     """Nothing settles meanwhile, so each post finds the actions that the round began with."""
-    for fighter in play.fight.combatants:
-        deeds = fighter.ahead
-        fighter.ahead = ()
-        if deeds and fighter.standing:
-            _declare(play, fighter, deeds)
-        elif fighter.posture.tactic != "manual" and not moves.why_not_attack(fighter):
-            _follow_tactic(play, fighter)
+    if not play.fight.rules.fixed_order:
+        for fighter in play.fight.combatants:
+            _act_unasked(play, fighter)
+
+
+def take_turn(play: ForumPlay) -> bool:
+    """Under a fixed order they wait for their author's turn. Says whether that passed it on."""
+    fighter = play.fight.turn
+    if fighter is None or play.fight.paused:
+        return False
+    _act_unasked(play, fighter)
+    return fighter.posted
+
+
+def _act_unasked(play: ForumPlay, fighter: Fighter) -> None:
+    deeds = fighter.ahead
+    fighter.ahead = ()
+    if deeds and fighter.standing:
+        _declare(play, fighter, deeds)
+    elif fighter.posture.tactic != "manual" and not moves.why_not_attack(fighter):
+        _follow_tactic(play, fighter)
+
+
+def attacks_to_make(fight: ForumFight, fighter: Fighter) -> int:
+    """Half of its actions, rounded up, where the rest could be spent on reacting."""
+    kept = fighter.actions // 2 if fight.rules.reactions_cost else 0
+    return min(moves.room_for_attacks(fight), fighter.actions - kept)
 
 
 def _declare(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
@@ -69,20 +89,17 @@ def _declare(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
 
 
 def _follow_tactic(play: ForumPlay, fighter: Fighter) -> None:
-    """It attacks with half of its actions, rounded up, and keeps the rest for reacting."""
     fight = play.fight
     fighter.counters = tuple(Counter() for _ in fighter.openings)
     queue.counter_as_ordered(play, fighter)
     foes = [c for c in fight.standing if c.side != fighter.side]
-    if not foes:
+    if not (foes and fighter.standing):
         return
     if fighter.posture.tactic == "mais_fraco":
         target = _weakest(foes)
     else:
         target = foes[play.dice(len(foes)) - 1]
-    room = moves.room_for_attacks(fight)
-    times = min(room, fighter.actions - fighter.actions // 2)
-    _post(play, fighter, [Deed("attack", (target.id,), times=times)])
+    _post(play, fighter, [Deed("attack", (target.id,), times=attacks_to_make(fight, fighter))])
 
 
 def _weakest(foes: list[Fighter]) -> Fighter:

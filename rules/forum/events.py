@@ -4,25 +4,27 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from rules.dice.expression import Number
-from rules.events import Event
+from rules.events import Alert, Event
+from rules.forum.house.ruleset import Grade as Grade
 from rules.forum.state import Boost, Kind, Power, Reaction
-
-Grade = Literal["critical", "full", "partial", "none", "counter", "tie"]
 
 
 @dataclass(frozen=True)
 class Total:
     fighter: int
     faces: tuple[int, ...]
-    die: Number
-    attribute: int | None
+    die: Number | None
+    attribute: Number | None  # all that the formula adds to the die
     bonuses: tuple[tuple[str, int], ...]
     total: Number | None
+    from_sheet: bool = False  # the sheet says what is rolled, so the dice would give it away
+    damage_faces: tuple[int, ...] = ()
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         if self.fighter not in hidden:
             return self
-        return replace(self, attribute=None, bonuses=(), total=None)
+        seen = replace(self, attribute=None, bonuses=(), total=None, damage_faces=())
+        return replace(seen, faces=(), die=None) if self.from_sheet else seen
 
 
 @dataclass(frozen=True)
@@ -35,9 +37,20 @@ class Verdict:
     allies: tuple[int, ...] = ()  # all who defended together, if several did
     victim: int | None = None
     damage: int = 0
-    full: int | None = 0
-    reduction: int | None = 0
+    full: int | None = 0  # the full damage of the side that hits
+    reduction: int | None = 0  # that of the other side, where the ladder read it
     hits: tuple[int, ...] | None = None  # of a joint attack that was dodged one by one
+    row: int | None = None  # of the reaction's ladder
+    riposte: int = 0  # what the attacker takes when the target is hurt too
+    faces: tuple[tuple[int, ...], ...] = ()  # thrown by the row's condition, damage and riposte
+
+    @property
+    def dealt(self) -> int:
+        return self.damage if self.victim == self.target else 0
+
+    @property
+    def returned(self) -> int:
+        return self.riposte if self.victim == self.target else self.damage
 
 
 @dataclass(frozen=True)
@@ -52,6 +65,7 @@ class Resolved(Event):
     attack: Number | None
     verdicts: tuple[Verdict, ...]
     powers: tuple[str, ...] = ()  # the attackers'
+    gauges: tuple[tuple[int, int, int], ...] = ()  # who, PV and PM, if the formulas read them
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         attackers = not hidden.isdisjoint(strike.fighter for strike in self.strikes)
@@ -62,13 +76,14 @@ class Resolved(Event):
                 roll = verdict.roll and verdict.roll.veiled(hidden)
                 verdict = replace(verdict, opposition=None, roll=roll)
             if defenders or attackers:
-                verdict = replace(verdict, full=None, reduction=None)
+                verdict = replace(verdict, full=None, reduction=None, faces=())
             verdicts.append(verdict)
         return replace(
             self,
             strikes=tuple(strike.veiled(hidden) for strike in self.strikes),
             attack=None if attackers else self.attack,
             verdicts=tuple(verdicts),
+            gauges=tuple(each for each in self.gauges if each[0] not in hidden),
         )
 
 
@@ -110,7 +125,7 @@ class JoinedAttack(Boosted):
 class Reacted(Boosted):
     clash: int
     reaction: Reaction
-    why: Literal["chose", "posture", "spent", "silence"]
+    why: Literal["chose", "posture", "spent", "silence", "only"]
 
 
 @dataclass(frozen=True)
@@ -130,6 +145,18 @@ class Cancelled(Event):
     out: int | None  # whose being out of the fight cancelled it
     whole: bool
     refunded: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class RuleFailed(Alert):
+    """A formula of the rule file could not be worked out."""
+
+    fighters: tuple[int, ...]
+    where: str
+    cause: str
+
+    def veiled(self, hidden: frozenset[int]) -> Self:
+        return self if hidden.isdisjoint(self.fighters) else replace(self, where="", cause="")
 
 
 @dataclass(frozen=True)
@@ -181,6 +208,7 @@ TAGS: dict[str, type[Event]] = {
     "PowerUsed": PowerUsed,
     "Declined": Declined,
     "Cancelled": Cancelled,
+    "RuleFailed": RuleFailed,
     "PvChanged": PvChanged,
     "PostEnded": PostEnded,
     "OpeningLapsed": OpeningLapsed,

@@ -1,20 +1,110 @@
 """What a clash comes to, given its dice. It changes nothing, so play and odds both use it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from itertools import dropwhile
+from functools import cache
 
 from rules.dice.expression import Number
+from rules.dice.limits import MAX_DICE
 from rules.dice.notation import parse
 from rules.dice.rolling import roll
 from rules.dice.source import Dice
-from rules.forum import ladders
-from rules.forum.events import Grade, Resolved, Total, Verdict
-from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight
+from rules.forum import contest, sheets
+from rules.forum.contest import Contest, Roller, Side, Thrower
+from rules.forum.events import Resolved, Total
+from rules.forum.house.formula import Thrown
+from rules.forum.house.models import shipped
+from rules.forum.house.ruleset import BLOW
+from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Kind, Reaction
 
 Throw = tuple[tuple[int, ...], Number]  # the faces, and what they come to
 COUNTER_BONUS = ("contra-ataque", 1)
 TEST_OF = {"defesa": "defesa", "esquiva": "esquiva", "revidar": "ataque"}
+
+
+@cache
+def blow_values(kind: Kind, surprise: bool, counter: bool) -> dict[str, Number]:
+    flags = {f"golpe.{kind}": 1, "golpe.surpresa": surprise, "golpe.contra_ataque": counter}
+    return {name: int(flags.get(name, 0)) for name in BLOW}
+
+
+def clash_values(fight: ForumFight, fighter: Fighter, clash: Clash) -> dict[str, Number]:
+    return sheets.current(fight, fighter) | blow_values(clash.kind, clash.surprise, clash.counter)
+
+
+def bonuses(
+    fighter: Fighter, test: str, boost: Boost, *more: tuple[str, int]
+) -> tuple[tuple[str, int], ...]:
+    found = [(boost.power.name, boost.power.bonus)] if boost.power else []
+    found += [*more, ("declarado", boost.bonus)]
+    if test != "iniciativa":
+        found += [(effect.name, effect.modifier(test)) for effect in fighter.effects]
+    return tuple(bonus for bonus in found if bonus[1])
+
+
+def extra_damage(fighter: Fighter, boost: Boost) -> int:
+    extra = boost.damage + (boost.power.damage if boost.power else 0)
+    return extra + sum(effect.modifier("dano") for effect in fighter.effects)
+
+
+def attackers(fight: ForumFight, clash: Clash) -> list[Side]:
+    """In initiative order."""
+    more = [COUNTER_BONUS] if clash.counter else []
+    sides = [
+        Side(
+            fighter=strike.fighter,
+            values=clash_values(fight, fighter := fight[strike.fighter], clash),
+            bonuses=bonuses(fighter, "ataque", strike.boost, *more),
+            extra_damage=extra_damage(fighter, strike.boost),
+        )
+        for strike in clash.strikes
+    ]
+    return sorted(sides, key=lambda side: side.values["ordem"])
+
+
+def defender(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> tuple[Side, Reaction]:
+    fighter = fight[target]
+    test = TEST_OF.get(answer.reaction)
+    side = Side(
+        fighter=target,
+        values=clash_values(fight, fighter, clash),
+        bonuses=bonuses(fighter, test, answer.boost) if test else (),
+        extra_damage=extra_damage(fighter, answer.boost),
+    )
+    return side, answer.reaction
+
+
+def clash_thrower(fight: ForumFight, dice: Dice, sides: int) -> Thrower:
+    if fight.rules.shipped:  # `/regras forum` bounds its dice
+        return lambda formula, values: formula.throw(values, dice, MAX_DICE)
+    return contest.thrower(dice, contest.DICE_FOR_A_CLASH + sides * contest.DICE_FOR_EACH_SIDE)
+
+
+def decide(fight: ForumFight, clash: Clash, thrower: Thrower) -> Resolved:
+    rules = fight.rules
+    targets = [
+        defender(fight, clash, target, answer or Answer("aceitar"))
+        for target, answer in clash.answers.items()
+    ]
+    held = Contest(rules, attackers(fight, clash), clash.opener, targets, thrower)
+    verdicts = tuple(held.verdict(*target) for target in held.targets)
+    gauged = "pv_atual" in rules.clash_names or "pm_atual" in rules.clash_names
+    involved = [*(strike.fighter for strike in clash.strikes), *clash.answers] if gauged else []
+    return Resolved(
+        clash=clash.id,
+        kind=clash.kind,
+        surprise=clash.surprise,
+        counter=clash.counter,
+        opener=clash.opener,
+        strikes=tuple(each.record() for each in held.strikes),
+        discarded=held.discarded.side.fighter if held.discarded else None,
+        attack=held.attack,
+        verdicts=verdicts,
+        powers=tuple(strike.boost.power.name for strike in clash.strikes if strike.boost.power),
+        gauges=tuple((who, fight[who].pv, fight[who].pm) for who in involved),
+    )
+
+
+# The rest serves programs that throw their own dice. Play does not use it.
 
 
 def throw(notation: str, dice: Dice) -> Throw:
@@ -23,154 +113,27 @@ def throw(notation: str, dice: Dice) -> Throw:
     return tuple(faces), result.total
 
 
+def judge(fight: ForumFight, clash: Clash, next_throw: Callable[[], Throw]) -> Resolved:
+    return decide(fight, clash, lambda *_: _thrown(next_throw()))
+
+
 def total(
     fighter: Fighter, test: str, boost: Boost, thrown: Throw, *more: tuple[str, int]
 ) -> Total:
-    sheet = fighter.sheet
-    power = boost.power
-    attribute = {
-        "ataque": sheet.attack,
-        "defesa": sheet.defence,
-        "esquiva": sheet.dodge,
-        "iniciativa": sheet.initiative,
-    }[test]
-    bonuses = [*more, ("declarado", boost.bonus)]
-    if power:
-        bonuses.insert(0, (power.name, power.bonus))
-    if test != "iniciativa":
-        bonuses += [(effect.name, effect.modifier(test)) for effect in fighter.effects]
-    counted = tuple(bonus for bonus in bonuses if bonus[1])
-    value = thrown[1] + attribute + sum(amount for _, amount in counted)
-    return Total(fighter.id, *thrown, attribute, counted, max(0, value))
+    """Under Fórum's own rules."""
+    rules = shipped()
+    tests = {"ataque": rules.attack, "iniciativa": rules.initiative}
+    tests |= {key: rules.reactions[key].test for key in ("defesa", "esquiva")}
+    side = Side(
+        fighter.id, sheets.values(rules, fighter.sheet), bonuses(fighter, test, boost, *more)
+    )
+    return Roller(side, tests[test], rules.damage, lambda *_: _thrown(thrown)).record()
 
 
 def full_damage(fighter: Fighter, boost: Boost) -> int:
-    extra = boost.damage + (boost.power.damage if boost.power else 0)
-    return max(0, fighter.sheet.damage + extra + sum(e.modifier("dano") for e in fighter.effects))
+    """Under Fórum's own rules."""
+    return max(0, fighter.sheet.damage + extra_damage(fighter, boost))
 
 
-def judge(fight: ForumFight, clash: Clash, next_throw: Callable[[], Throw]) -> Resolved:
-    strikes = clash.strikes
-    if len(strikes) > 1:
-        strikes = sorted(strikes, key=lambda strike: fight.rank(strike.fighter))
-    more = [COUNTER_BONUS] if clash.counter else []
-    totals = [total(fight[s.fighter], "ataque", s.boost, next_throw(), *more) for s in strikes]
-    discarded = min(reversed(totals), key=_value).fighter if len(totals) >= 3 else None
-    blows = [
-        _Blow(each.fighter, _value(each), full_damage(fight[each.fighter], strike.boost))
-        for strike, each in zip(strikes, totals, strict=True)
-        if each.fighter != discarded
-    ]
-    answers = {target: answer or Answer("aceitar") for target, answer in clash.answers.items()}
-    rolls = {
-        target: total(fight[target], TEST_OF[answer.reaction], answer.boost, next_throw())
-        for target, answer in answers.items()
-        if answer.reaction != "aceitar"
-    }
-    judge = _Judge(fight, clash, blows, answers, rolls)
-    return Resolved(
-        clash=clash.id,
-        kind=clash.kind,
-        surprise=clash.surprise,
-        counter=clash.counter,
-        opener=clash.opener,
-        strikes=tuple(totals),
-        discarded=discarded,
-        attack=judge.attack,
-        verdicts=tuple(judge.verdict(fight[target]) for target in answers),
-    )
-
-
-def _value(each: Total) -> Number:
-    return each.total or 0
-
-
-@dataclass
-class _Blow:
-    fighter: int
-    total: Number
-    damage: int
-
-
-class _Judge:
-    def __init__(
-        self,
-        fight: ForumFight,
-        clash: Clash,
-        blows: list[_Blow],
-        answers: dict[int, Answer],
-        rolls: dict[int, Total],
-    ) -> None:
-        self.fight = fight
-        self.clash = clash
-        self.blows = blows
-        self.answers = answers
-        self.rolls = rolls
-        self.attack = sum(blow.total for blow in blows)
-        self.full = sum(blow.damage for blow in blows)
-        self.joint = len(blows) > 1
-
-    def verdict(self, target: Fighter) -> Verdict:
-        return {
-            "aceitar": self.take,
-            "defesa": self.defend,
-            "esquiva": self.dodge_each if self.joint else self.dodge,
-            "revidar": self.strike_back,
-        }[self.answers[target.id].reaction](target)
-
-    def graded(self, target: Fighter, grade: Grade, met: Number, reduction: int = 0) -> Verdict:
-        return Verdict(
-            target.id,
-            self.answers[target.id].reaction,
-            grade,
-            met,
-            self.rolls.get(target.id),
-            victim=target.id,
-            damage=ladders.damage(grade, self.full, reduction),
-            full=self.full,
-            reduction=reduction,
-        )
-
-    def take(self, target: Fighter) -> Verdict:
-        met = ladders.armour_class(target.sheet, self.clash.kind, surprised=self.clash.surprise)
-        return self.graded(target, ladders.unopposed(self.attack, met), met)
-
-    def defend(self, target: Fighter) -> Verdict:
-        met = _value(self.rolls[target.id])
-        allies = []
-        if self.joint and self.clash.kind != "area":
-            allies = [self.rolls[t] for t, a in self.answers.items() if a.reaction == "defesa"]
-            best_bonus = max(sum(amount for _, amount in each.bonuses) for each in allies)
-            met = max(0, sum(each.die + (each.attribute or 0) for each in allies) + best_bonus)
-        grade = ladders.against_defence(self.attack, met)
-        verdict = self.graded(target, grade, met, target.sheet.defence)
-        if len(allies) > 1:
-            return replace(verdict, allies=tuple(each.fighter for each in allies))
-        return verdict
-
-    def dodge(self, target: Fighter) -> Verdict:
-        met = _value(self.rolls[target.id])
-        return self.graded(target, ladders.against_dodge(self.attack, met), met, target.sheet.dodge)
-
-    def dodge_each(self, target: Fighter) -> Verdict:
-        met = _value(self.rolls[target.id])
-        hits = list(dropwhile(lambda blow: met > blow.total, self.blows))
-        damage = sum(blow.damage for blow in hits)
-        verdict = self.graded(target, "full" if hits else "none", met)
-        return replace(verdict, damage=damage, full=damage, hits=tuple(b.fighter for b in hits))
-
-    def strike_back(self, target: Fighter) -> Verdict:
-        met = _value(self.rolls[target.id])
-        opener = self.clash.opener
-        own = full_damage(target, self.answers[target.id].boost)
-        grade = ladders.against_attack(max(self.attack, met), min(self.attack, met))
-        rank = self.fight.rank
-        opener_wins = (self.attack, self.full, -rank(opener)) > (met, own, -rank(target.id))
-        full, other = (self.full, own) if opener_wins else (own, self.full)
-        return replace(
-            self.graded(target, grade, met),
-            victim=target.id if opener_wins else opener,
-            damage=max(1, full - other) if grade == "tie" else ladders.damage(grade, full),
-            full=full,
-            reduction=other,
-        )
+def _thrown(given: Throw) -> Thrown:
+    return Thrown(given[1], given[0])

@@ -1,4 +1,4 @@
-"""The thresholds. Whole numbers and fractions only, so that each is exact."""
+"""Fórum's thresholds as code. Play follows `house/forum.toml`, which a test holds to these."""
 
 from rules.dice.expression import Number
 from rules.forum.events import Grade

@@ -1,6 +1,7 @@
 """What a combatant can do. Each move checks everything before it changes the fight."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
@@ -8,7 +9,10 @@ from typing import Literal
 from rules import effects
 from rules.events import RoundBegan
 from rules.forum import events
-from rules.forum.judging import TEST_OF
+from rules.forum.house.formula import FormulaFailed, Values
+from rules.forum.house.models import shipped
+from rules.forum.house.ruleset import REACTION_WORDS
+from rules.forum.judging import TEST_OF, clash_values
 from rules.forum.state import (
     Answer,
     Boost,
@@ -52,22 +56,67 @@ def why_not_attack(fighter: Fighter) -> str | None:
     return None
 
 
-def why_not_react(fighter: Fighter, clash: Clash, reaction: Reaction, boost: Boost) -> str | None:
+def why_not_now(fight: ForumFight, fighter: Fighter) -> str | None:
+    """For attacks and powers, which a fixed order keeps to one's turn."""
+    turn = fight.turn
+    if turn and turn.id != fighter.id and not why_not_attack(fighter):
+        return (
+            f"Agora é a vez de {turn.name}. Num post, {fighter.name} já pode deixar o ataque "
+            "pronto para a sua vez."
+        )
+    return why_not_attack(fighter)
+
+
+def why_not_react(
+    fighter: Fighter,
+    clash: Clash,
+    reaction: Reaction,
+    boost: Boost,
+    fight: ForumFight | None = None,
+) -> str | None:
+    """With no fight, under Fórum's own rules."""
+    rules = fight.rules if fight else shipped()
+    if (rule := rules.reactions.get(reaction)) is None:
+        return f"Em {rules.name} não existe {REACTION_WORDS[reaction][0].lower()}."
+    if fight and rule.when:
+        with suppress(FormulaFailed):  # the queue cancels such a clash
+            if rule.when.value(values_for_when(fight, fighter, clash, boost)):
+                return None
+        return f"Contra esse ataque, {fighter.name} não pode {rule.label.lower()}."
     blocks = fighter.sheet.blocks_bullets or (boost.power and boost.power.blocks_bullets)
+    verb = rule.label.lower()
     match reaction, clash.kind:
         case "defesa", "bala" if not blocks:
             return f"{fighter.name} não tem como bloquear balas."
         case "esquiva", "area":
-            return "Não dá para esquivar de um ataque em área."
+            return f"Não dá para {verb} contra um ataque em área."
         case "esquiva", "mental" if not clash.dodgeable:
-            return "Não dá para esquivar deste ataque mental."
+            return f"Não dá para {verb} contra este ataque mental."
         case "revidar", "bala" | "area" | "mental":
-            return "Não dá para revidar tiros, ataques em área nem ataques mentais."
+            return f"Não dá para {verb} contra tiros, ataques em área nem ataques mentais."
     return None
 
 
-def legal_reactions(fighter: Fighter, clash: Clash) -> list[Reaction]:
-    return [r for r in REACTIONS if not why_not_react(fighter, clash, r, Boost())]
+def values_for_when(fight: ForumFight, fighter: Fighter, clash: Clash, boost: Boost) -> Values:
+    blocks = fighter.sheet.blocks_bullets or bool(boost.power and boost.power.blocks_bullets)
+    flags = {"bloqueia_balas": int(blocks), "golpe.esquivavel": int(clash.dodgeable)}
+    return clash_values(fight, fighter, clash) | flags
+
+
+def legal_reactions(
+    fighter: Fighter, clash: Clash, fight: ForumFight | None = None
+) -> list[Reaction]:
+    return [r for r in REACTIONS if not why_not_react(fighter, clash, r, Boost(), fight)]
+
+
+def cost_of(fight: ForumFight, reaction: Reaction) -> int:
+    rule = fight.rules.reactions.get(reaction)
+    return rule.cost if rule else 0
+
+
+def affordable_reactions(fight: ForumFight, fighter: Fighter, clash: Clash) -> list[Reaction]:
+    legal = legal_reactions(fighter, clash, fight)
+    return [reaction for reaction in legal if cost_of(fight, reaction) <= fighter.actions]
 
 
 def draft(
@@ -85,6 +134,8 @@ def draft(
             raise Refusal(f"{target.name} não pode atacar a si. Escolha outro alvo.")
         if not target.standing:
             raise Refusal(f"{target.name} já está fora de combate. Escolha outro alvo.")
+    if allies and not fight.rules.joint:
+        raise Refusal(f"Em {fight.rules.name} não há ataques conjuntos. Cada um faz o seu.")
     if attacker in allies:
         raise Refusal(f"{attacker.name} já abre o ataque. Convide só os aliados.")
     if len(targets) > 1 and not allies and kind != "area":
@@ -119,7 +170,7 @@ def attack(
     how: Attack,
     allies: Sequence[Fighter] = (),
 ) -> None:
-    if reason := why_not_attack(attacker):
+    if reason := why_not_now(play.fight, attacker):
         raise Refusal(reason)
     if how.surprise and not play.by_narrator:
         raise Refusal("Só quem narra pode declarar um ataque surpresa.")
@@ -180,25 +231,37 @@ def react(
     fighter: Fighter,
     clash: Clash,
     answer: Answer,
-    why: Literal["chose", "posture", "spent", "silence"] = "chose",
+    why: Literal["chose", "posture", "spent", "silence", "only"] = "chose",
 ) -> None:
-    if reason := why_not_react(fighter, clash, answer.reaction, answer.boost):
-        legal = listing((f"/{reaction}" for reaction in legal_reactions(fighter, clash)), "ou")
-        raise Refusal(f"{reason} Use {legal}.")
-    costs = answer.reaction != "aceitar"
-    if costs and not fighter.actions:
-        raise Refusal(f"{fighter.name} já não tem ações nesta rodada, e só pode aceitar o golpe.")
-    if costs:
+    fight = play.fight
+    if reason := why_not_react(fighter, clash, answer.reaction, answer.boost, fight):
+        legal = (_command(fight, each) for each in legal_reactions(fighter, clash, fight))
+        raise Refusal(f"{reason} Use {listing(legal, 'ou')}.")
+    cost = cost_of(fight, answer.reaction)
+    if cost > fighter.actions:
+        label = fight.rules.reactions[answer.reaction].label
+        raise Refusal(
+            f"{label} custa {cost} ações, e {fighter.name} tem {fighter.actions}."
+            if fighter.actions
+            else f"{fighter.name} já não tem ações nesta rodada, e só pode aceitar o golpe."
+        )
+    tested = answer.reaction != "aceitar"
+    if tested:
         check_boost(play, fighter, answer.boost, TEST_OF[answer.reaction])
     clash.answers[fighter.id] = answer
     play.emit(events.Reacted(fighter.id, answer.boost, clash.id, answer.reaction, why))
-    if costs:
-        spend(play, fighter, answer.boost)
+    if tested:
+        spend(play, fighter, answer.boost, cost)
+
+
+def _command(fight: ForumFight, reaction: Reaction) -> str:
+    label = fight.rules.reactions[reaction].label
+    return f"/{reaction}" if label == REACTION_WORDS[reaction][0] else f"/{reaction} ({label})"
 
 
 def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence[Fighter]) -> None:
     """A power that helps takes an action and no roll. One that harms must land as an attack."""
-    if reason := why_not_attack(fighter):
+    if reason := why_not_now(play.fight, fighter):
         raise Refusal(reason)
     if not power.effect:
         raise Refusal(f"{power.name} não tem efeito. Dê um a esse poder em /ficha poder.")
@@ -206,7 +269,7 @@ def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence
         raise Refusal(f"{power.name} precisa acertar o alvo. Faça um ataque com esse poder.")
     if len(targets) > 1 and power.kind != "area":
         raise Refusal(f"{power.name} não é de área, então vale para um alvo só.")
-    _require_pm(fighter, power.pm)
+    _require_pm(play, fighter, power.pm)
     play.emit(events.PowerUsed(fighter.id, Boost(power)))
     for target in targets:
         effects.begin(play, target, power.effect)
@@ -221,8 +284,8 @@ def end_post(play: ForumPlay, fighter: Fighter) -> None:
         play.emit(events.OpeningLapsed(fighter.id))
 
 
-def spend(play: ForumPlay, fighter: Fighter, boost: Boost) -> None:
-    fighter.actions -= 1
+def spend(play: ForumPlay, fighter: Fighter, boost: Boost, actions: int = 1) -> None:
+    fighter.actions -= actions
     fighter.pm -= boost.cost
     if not fighter.actions and not fighter.posted:
         end_post(play, fighter)
@@ -241,9 +304,10 @@ def check_boost(
         raise Refusal(
             f"{boost.power.name} vale para {listing(boost.power.tests)}, não para {test}."
         )
-    _require_pm(fighter, boost.cost)
+    _require_pm(play, fighter, boost.cost)
 
 
-def _require_pm(fighter: Fighter, cost: int) -> None:
+def _require_pm(play: ForumPlay, fighter: Fighter, cost: int) -> None:
     if cost > fighter.pm:
-        raise Refusal(f"Isso custa {cost} PM, e {fighter.name} tem {fighter.pm}.")
+        pm = play.fight.rules.label("pm")
+        raise Refusal(f"Isso custa {cost} {pm}, e {fighter.name} tem {fighter.pm}.")

@@ -1,20 +1,35 @@
-"""Exact odds of a clash: every throw of the dice, judged as in play."""
+"""The odds of a clash: every throw of the dice, judged as in play, or a sample if they are many."""
 
-import itertools
 from collections import Counter
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache, partial
 from math import prod
+from random import Random
+from typing import NamedTuple
 
-from rules.dice.notation import parse
-from rules.dice.odds import odds
+from rules.dice.expression import Number, Scope
+from rules.dice.odds import MAX_WORK, odds
+from rules.dice.source import from_generator
+from rules.forum import contest, judging
+from rules.forum.contest import Contest, Roller, Side, Thrower, amount
 from rules.forum.events import Grade
-from rules.forum.judging import judge
-from rules.forum.moves import legal_reactions
+from rules.forum.house.formula import Formula, FormulaFailed, Thrown, Values
+from rules.forum.house.ruleset import Ruleset, Test
+from rules.forum.moves import affordable_reactions
 from rules.forum.state import Answer, Boost, Clash, ForumFight, Reaction
 from rules.refusal import Refusal
 
 MAX_THROWS = 50_000
+MOST_SAMPLES = 4000
+USUAL_SIZE = 100  # steps in a reaction's formulas; with more, fewer throws are tried
+WORK_FOR_A_THROW = 80
+# In the place of a ladder's row.
+ALL_DODGED, SOME_HIT, FAILED = -1, -2, -3
+Weights = tuple[tuple[Number, int], ...]
+# A side, as far as its odds go: the values that the rules read, its bonus and its extra damage.
+Essence = tuple[tuple[Number, ...], int, int]
 
 
 @dataclass(frozen=True)
@@ -23,19 +38,27 @@ class ReactionOdds:
     outcomes: dict[tuple[Grade, bool], Fraction]  # by grade, and whether the attacker is hit
     damage_taken: Fraction
     damage_returned: Fraction
+    rows: dict[int, Fraction] = field(default_factory=dict)
+    hurts: Fraction = Fraction(0)  # the chance that the target loses any PV
+    samples: int = 0  # how many throws the estimate is from; 0 where it is exact
 
 
 def clash_odds(
-    fight: ForumFight, clash: Clash, target: int, boosts: dict[Reaction, Boost] | None = None
+    fight: ForumFight,
+    clash: Clash,
+    target: int,
+    boosts: dict[Reaction, Boost] | None = None,
+    most_throws: int = MAX_THROWS,
 ) -> list[ReactionOdds]:
     """For each reaction open to the target. Allies who already chose to defend count with it."""
-    fighter = fight[target]
     boosts = boosts or {}
-    if clash.surprise or not fighter.actions:
-        reactions: list[Reaction] = ["aceitar"]
-    else:
-        reactions = legal_reactions(fighter, clash)
-    return [_odds(fight, clash, target, Answer(r, boosts.get(r, Boost()))) for r in reactions]
+    open_to_it = affordable_reactions(fight, fight[target], clash)
+    if clash.surprise:
+        open_to_it = ["aceitar"]
+    return [
+        reaction_odds(fight, clash, target, Answer(each, boosts.get(each, Boost())), most_throws)
+        for each in open_to_it
+    ]
 
 
 def defending_with(clash: Clash, target: int) -> dict[int, Answer | None]:
@@ -47,26 +70,228 @@ def defending_with(clash: Clash, target: int) -> dict[int, Answer | None]:
     }
 
 
-def _odds(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> ReactionOdds:
+def reaction_odds(
+    fight: ForumFight, clash: Clash, target: int, answer: Answer, most_throws: int
+) -> ReactionOdds:
+    def essence(side: Side) -> Essence:
+        values = tuple(side.values[name] for name in _names(rules))
+        return values, sum(bonus for _, bonus in side.bonuses), side.extra_damage
+
+    rules = fight.rules
     allies = defending_with(clash, target) if answer.reaction == "defesa" else {}
-    trial = replace(clash, answers={target: answer, **allies})
-    weights = odds(parse(fight.house.die)).weights
-    dice = len(clash.strikes) + len(allies) + (answer.reaction != "aceitar")
-    if len(weights) ** dice > MAX_THROWS:
-        raise Refusal("Esse confronto tem combinações de dados demais para uma conta exata.")
-    outcomes = Counter[tuple[Grade, bool]]()
-    damage = Counter[bool]()
-    for values in itertools.product(weights, repeat=dice):
-        throws = iter([((), value) for value in values])
-        verdict = judge(fight, trial, throws.__next__).verdicts[0]
-        weight = prod(weights[value] for value in values)
-        returned = verdict.victim != target
-        outcomes[verdict.grade, returned] += weight
-        damage[returned] += weight * verdict.damage
-    every = outcomes.total()
-    return ReactionOdds(
+    answers = {target: answer} | {ally: given for ally, given in allies.items() if given}
+    attackers = judging.attackers(fight, clash)
+    return _odds(
+        rules,
+        tuple(map(essence, attackers)),
+        [side.fighter for side in attackers].index(clash.opener),
+        tuple(essence(judging.defender(fight, clash, *each)[0]) for each in answers.items()),
         answer.reaction,
-        {outcome: Fraction(weight, every) for outcome, weight in outcomes.items()},
-        Fraction(damage[False], every),
-        Fraction(damage[True], every),
+        most_throws,
     )
+
+
+class OwnOdds(NamedTuple):
+    totals: dict[Number, int]
+    full: int | None  # its full damage, where no die changes that
+
+
+def own_odds(
+    rules: Ruleset, side: Side, test: Test, most_throws: int = MAX_THROWS
+) -> OwnOdds | None:
+    """One side alone, which tells nothing of the other. None if it cannot be worked out."""
+    weights: Weights | None = ((0, 1),)
+    if die := test.die:
+        values = tuple(side.values[name] for name in die.names)
+        weights = distribution(die, values, min(MAX_WORK, most_throws * WORK_FOR_A_THROW))
+    totals = Counter[Number]()
+    fixed = not (rules.damage.has_dice or "dado" in rules.damage.names)
+    try:
+        for value, weight in weights or ():
+            roller = Roller(side, test, rules.damage, partial(_fell, value))
+            totals[roller.total] += weight
+        return OwnOdds(dict(totals), roller.full if fixed else None) if totals else None
+    except FormulaFailed:
+        return None
+
+
+def _fell(value: Number, formula: Formula, values: Values) -> Thrown:
+    return Thrown(value)
+
+
+def _names(rules: Ruleset) -> tuple[str, ...]:
+    return (*rules.clash_names, "golpe.area")
+
+
+@lru_cache(maxsize=512)
+def distribution(formula: Formula, values: tuple[Number, ...], most_work: int) -> Weights | None:
+    """None if that is too much work, or if some throw makes the formula fail."""
+    scope = Scope(dict(zip(formula.names, values, strict=True)), formula.tables)
+    try:
+        weights = odds(formula.expression, scope, most_work).weights
+        return tuple((formula.checked(value), weight) for value, weight in weights.items())
+    except Refusal:
+        return None
+
+
+class _TooMany(Exception):
+    pass
+
+
+@lru_cache(maxsize=1024)
+def _odds(
+    rules: Ruleset,
+    attackers: tuple[Essence, ...],
+    opener: int,
+    defenders: tuple[Essence, ...],
+    reaction: Reaction,
+    most_throws: int,
+) -> ReactionOdds:
+    sides = [
+        Side(number, dict(zip(_names(rules), values, strict=True)), (("", bonus),), extra)
+        for number, (values, bonus, extra) in enumerate(attackers + defenders)
+    ]
+    size = sum(each.size for each in [*rules.attack.formulas, *rules.reactions[reaction].formulas])
+    most = max(1, most_throws * USUAL_SIZE // max(size, USUAL_SIZE))
+    tally = _Tally(rules, sides[: len(attackers)], opener, sides[len(attackers) :], reaction)
+    try:
+        return tally.exact(most)
+    except _TooMany:
+        return tally.sampled(min(most, MOST_SAMPLES))
+
+
+class _Tally:
+    def __init__(
+        self,
+        rules: Ruleset,
+        attackers: Sequence[Side],
+        opener: int,
+        defenders: Sequence[Side],
+        reaction: Reaction,
+    ) -> None:
+        self.rules = rules
+        self.attackers = attackers
+        self.opener = opener
+        self.targets = [(side, reaction) for side in defenders]
+        self.reaction = reaction
+        self.ladder = rules.reactions[reaction].ladder
+        self.most_work = 0
+
+    def exact(self, most: int) -> ReactionOdds:
+        """Damage is no throw of its own: each outcome keeps the distribution of it."""
+        self.most_work = min(MAX_WORK, most * WORK_FOR_A_THROW)
+        seen = Counter[tuple[int, tuple[int, Weights, Weights]]]()
+        walk = _Walk(self, most)
+        for _ in walk.throws():
+            outcome = self._outcome(walk.throw)
+            seen[walk.every, outcome] += walk.weight
+        return self._summed({key: Fraction(weight, key[0]) for key, weight in seen.items()}, 0)
+
+    def sampled(self, times: int) -> ReactionOdds:
+        """Always from the same dice, so that asking twice gives one answer."""
+        source = from_generator(Random(0))
+        thrown = 0
+
+        def dice(faces: int) -> int:
+            nonlocal thrown
+            thrown += 1
+            return source(faces)
+
+        self.most_work = 0
+        most_dice = contest.DICE_FOR_A_CLASH + contest.DICE_FOR_EACH_SIDE * (
+            len(self.attackers) + len(self.targets)
+        )
+        seen = Counter[tuple[int, tuple[int, Weights, Weights]]]()
+        done = 0
+        while done < times and thrown <= times * WORK_FOR_A_THROW:
+            seen[0, self._outcome(contest.thrower(dice, most_dice))] += 1
+            done += 1
+        return self._summed({key: Fraction(count, done) for key, count in seen.items()}, done)
+
+    def weights(self, formula: Formula, values: Values) -> Weights:
+        found = distribution(formula, tuple(values[name] for name in formula.names), self.most_work)
+        if found is None:
+            raise _TooMany
+        return found
+
+    def _outcome(self, throw: Thrower) -> tuple[int, Weights, Weights]:
+        def spread(formula: Formula | None) -> Weights:
+            if formula and formula.has_dice and self.most_work:
+                return self.weights(formula, meeting)
+            return ((contest.worked_out(formula, meeting, throw).value if formula else 0, 1),)
+
+        try:
+            held = Contest(self.rules, self.attackers, self.opener, self.targets, throw)
+            if (hits := held.hits(*held.targets[0])) is not None:
+                damage = sum(blow.full for blow in hits)
+                return SOME_HIT if hits else ALL_DODGED, ((damage, 1),), ((0, 1),)
+            meeting = held.meeting(*held.targets[0])
+            number, _ = held.climb(self.reaction, meeting)
+            return number, spread(self.ladder[number].damage), spread(self.ladder[number].riposte)
+        except FormulaFailed:
+            return FAILED, ((0, 1),), ((0, 1),)
+
+    def _summed(
+        self, chances: dict[tuple[int, tuple[int, Weights, Weights]], Fraction], samples: int
+    ) -> ReactionOdds:
+        outcomes: dict[tuple[Grade, bool], Fraction] = {}
+        rows: dict[int, Fraction] = {}
+        taken = returned = hurts = Fraction(0)
+        for (_, (number, dealt, back)), chance in chances.items():
+            kind = self._kind(number)
+            outcomes[kind] = outcomes.get(kind, 0) + chance
+            rows[number] = rows.get(number, 0) + chance
+            taken += chance * _mean([(amount(value), weight) for value, weight in dealt])
+            returned += chance * _mean([(amount(value), weight) for value, weight in back])
+            hurts += chance * _mean([(value >= 1, weight) for value, weight in dealt])
+        return ReactionOdds(self.reaction, outcomes, taken, returned, rows, hurts, samples)
+
+    def _kind(self, number: int) -> tuple[Grade, bool]:
+        if number < 0:
+            return "full" if number == SOME_HIT else "none", False
+        row = self.ladder[number]
+        return row.grade, row.riposte is not None and row.damage is None
+
+
+def _mean(weights: Sequence[tuple[int, int]]) -> Fraction:
+    return Fraction(sum(value * weight for value, weight in weights), sum(w for _, w in weights))
+
+
+class _Walk:
+    """Every way that the dice can fall, like an odometer. A throw may depend on earlier ones."""
+
+    def __init__(self, tally: _Tally, most: int) -> None:
+        self.tally = tally
+        self.most = most
+        self.choices: list[int] = []
+        self.sizes: list[int] = []
+        self.weight = self.every = 1
+
+    def throw(self, formula: Formula, values: Values) -> Thrown:
+        weights = self.tally.weights(formula, values)
+        place = len(self.sizes)
+        if place == len(self.choices):
+            self.choices.append(0)
+        value, weight = weights[self.choices[place]]
+        self.sizes.append(len(weights))
+        self.weight *= weight
+        self.every *= _total(weights)
+        return Thrown(value)
+
+    def throws(self) -> Iterator[None]:
+        for _ in range(self.most):
+            self.sizes = []
+            self.weight = self.every = 1
+            yield
+            if prod(self.sizes) > self.most:
+                break
+            while self.choices and self.choices[-1] + 1 == self.sizes[len(self.choices) - 1]:
+                self.choices.pop()
+            if not self.choices:
+                return
+            self.choices[-1] += 1
+        raise _TooMany
+
+
+def _total(weights: Weights) -> int:
+    return sum([weight for _, weight in weights])

@@ -58,7 +58,14 @@ class Post:
         """Whether an attack would be kept. One too many for this round is a fault instead."""
         if fighter.id in self.kept or self.fight.held:
             return True
-        return fighter.posted and not self._spent_by_attacking(fighter)
+        if not fighter.posted:
+            return self.fight.turn not in (None, fighter)
+        return not self._spent_by_attacking(fighter)
+
+    def when(self, fighter: Fighter) -> str:
+        if not self.is_ahead(fighter):
+            return "nesta rodada"
+        return "na próxima rodada" if fighter.posted or self.fight.held else "na sua vez"
 
     def _spent_by_attacking(self, fighter: Fighter) -> bool:
         own = (intent for action in self.actions for who, intent in action if who == fighter.id)
@@ -70,7 +77,9 @@ class Post:
         if not self.is_ahead(fighter):
             return fighter.actions, fighter.pm
         kept = self.kept.get(fighter.id, ())
-        actions = self.fight.tempo - sum(deed.times for deed in kept)
+        waits_its_turn = not (fighter.posted or self.fight.held)
+        actions = fighter.actions if waits_its_turn else self.fight.tempo_of(fighter)
+        actions -= sum(deed.times for deed in kept)
         return actions, fighter.pm - sum(deed.times * deed.boost.cost for deed in kept)
 
     def react(self, fighter: Fighter, clash: Clash, answer: Answer) -> None:
@@ -83,10 +92,10 @@ class Post:
         legal = [
             clash
             for clash in clashes
-            if not moves.why_not_react(fighter, clash, answer.reaction, answer.boost)
+            if not moves.why_not_react(fighter, clash, answer.reaction, answer.boost, self.fight)
         ]
         for place, clash in enumerate(legal or clashes):
-            if place and not fighter.actions:
+            if place and moves.cost_of(self.fight, answer.reaction) > fighter.actions:
                 answer = Answer("aceitar")
             elif place and answer.boost.cost > fighter.pm:
                 answer = Answer(answer.reaction)
@@ -112,7 +121,7 @@ class Post:
     def do(self, fighter: Fighter, deed: Deed) -> None:
         actions, _ = self.spare(fighter)
         if deed.times > actions:
-            when = "na próxima rodada" if self.is_ahead(fighter) else "nesta rodada"
+            when = self.when(fighter)
             left = {0: "nenhuma ação", 1: "só 1 ação"}.get(actions, f"só {actions} ações")
             verb = "Não sobra" if not actions else "Sobra" if actions == 1 else "Sobram"
             raise Refusal(f"{verb} {left} para {fighter.name} {when}.")
@@ -127,7 +136,11 @@ class Post:
         deeds = (*self.kept.get(fighter.id, ()), deed)
         next_round = self.trial.rehearsal()
         next_round.fight.clashes = []
-        next_round.system.begin_round(next_round)
+        if fighter.posted or self.fight.held:
+            next_round.system.begin_round(next_round)
+        if self.fight.rules.fixed_order:
+            for earlier in next_round.fight.combatants[: self.fight.rank(fighter.id)]:
+                earlier.posted = True
         for each in deeds:
             ahead.do(next_round, fighter.id, each)
         self.kept[fighter.id] = deeds
@@ -180,7 +193,10 @@ def _act(play: ForumPlay, fighter: Fighter, intent: Intent) -> None:
             # An attack that is gone has had its own line: cancelled, or taken for lack of actions.
             clash = next((c for c in play.fight.clashes if c.id == number), None)
             if clash and fighter.id in clash.asking and _affords(play, fighter, answer.boost):
-                moves.react(play, fighter, clash, answer)
+                try:
+                    moves.react(play, fighter, clash, answer)
+                except Refusal:  # a house system's `quando` may read what the dice have changed
+                    play.emit(Lapsed(fighter.id, "action", "impossible"))
         case Invitation(number, boost):
             clash = next((c for c in play.fight.clashes if c.id == number), None)
             if clash and fighter.id in clash.invited:

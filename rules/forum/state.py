@@ -4,12 +4,14 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from rules.fight import Combatant, Effect, Fight, Mutable, Tactic
+from rules.forum.house.models import shipped
+from rules.forum.house.ruleset import MAX_TEMPO as MAX_TEMPO
+from rules.forum.house.ruleset import MAX_VALUE as MAX_VALUE
+from rules.forum.house.ruleset import Kind as Kind
+from rules.forum.house.ruleset import Reaction as Reaction
+from rules.forum.house.ruleset import Ruleset
 
-Kind = Literal["fisico", "distancia", "magico", "bala", "area", "mental"]
-Reaction = Literal["defesa", "esquiva", "revidar", "aceitar"]
 Order = Literal["perguntar", "defesa", "esquiva", "revidar", "aceitar", "melhor"]
-MAX_VALUE = 1_000_000
-MAX_TEMPO = 20
 UNHURT = 4
 
 
@@ -40,6 +42,9 @@ class ForumSheet:
     armour: int = 0
     blocks_bullets: bool = False
     powers: tuple[Power, ...] = ()
+    others: tuple[tuple[str, int], ...] = ()  # the attributes of house systems, by name
+    # Those above that nobody filled in, and so take a house system's default.
+    blank: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,23 @@ class ForumHouse:
     die: str = "1d6"
     initiative_die: str = "1d6"
     strict: bool = False
+    file: str = ""  # the digest of a rule file, which is stored apart
+
+    @property
+    def rules(self) -> Ruleset:
+        assert not self.file, "its file has not been loaded"
+        return shipped(self.die, self.initiative_die)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedHouse(ForumHouse):
+    """With its rule file at hand. Only the fields of `ForumHouse` are stored."""
+
+    loaded: Ruleset
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.loaded
 
 
 @dataclass(frozen=True)
@@ -145,6 +167,7 @@ class Fighter(Combatant):
     openings: tuple[Opening, ...] = ()
     ahead: tuple[Deed, ...] = ()  # kept secret, for when the next round opens
     counters: tuple[Counter, ...] = ()
+    tempo: int = 0  # its own actions a round, where they are not the fight's
 
     @property
     def down(self) -> bool:
@@ -165,6 +188,21 @@ class ForumFight(Fight[Fighter]):
     tempo: int = 5
     immediate: bool = False
     clashes: list[Clash] = field(default_factory=list)
+    tempo_given: bool = True  # if not, the rule file's formula may take its place
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.house.rules
+
+    @property
+    def turn(self) -> Fighter | None:
+        """Under a fixed order, the only one who may attack."""
+        if not self.rules.fixed_order:
+            return None
+        return next((c for c in self.combatants if c.standing and not c.posted), None)
+
+    def tempo_of(self, fighter: Fighter) -> int:
+        return fighter.tempo or self.tempo
 
     def rank(self, fighter_id: int) -> int:
         return next(n for n, c in enumerate(self.combatants) if c.id == fighter_id)

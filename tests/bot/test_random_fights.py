@@ -1,6 +1,7 @@
 """Random fights through the real moves and controls: none deadlocks, and all states save."""
 
 from contextlib import suppress
+from dataclasses import replace
 from random import Random
 
 from hypothesis import settings
@@ -15,7 +16,7 @@ from bot.storage import codec
 from bot.storage.documents import Action, Draft
 from bot.storage.fights import Entry, Record
 from bot.storage.voices import Voices
-from bot.views import turns
+from bot.views import telling, turns
 from bot.views.announcement import announcement
 from bot.views.card import Link, Menu, parts_of
 from bot.views.presenter import Offer
@@ -27,12 +28,15 @@ from rules.cronicas.system import CRONICAS
 from rules.cronicas.virtues import RULES
 from rules.dice.source import from_generator
 from rules.fight import Effect
+from rules.forum.house.models import MODELS, model
+from rules.forum.sheets import holding
 from rules.forum.state import ForumFight, ForumHouse, ForumSheet, Power
 from rules.forum.system import FORUM
 from rules.move import Move
 from rules.refusal import Refusal
 from rules.secrecy import Sight
 from tests.support.lines import REGISTRY
+from tests.support.rule_files import rule_file
 
 SEEDS = st.integers(0, 2**32)
 
@@ -68,8 +72,16 @@ class Fights(RuleBasedStateMachine):
             events=outcome.events,
             fresh=outcome.fresh,
         )
-        for stored in self.fight, action:
-            assert codec.unpack(type(stored), codec.pack(stored), codec.FORMAT) == stored
+        assert codec.unpack(Action, codec.pack(action), codec.FORMAT) == action
+        read_back = codec.unpack(type(self.fight), codec.pack(self.fight), codec.FORMAT)
+        assert vars(read_back.house).items() <= vars(self.fight.house).items()
+        assert replace(read_back, house=self.fight.house) == self.fight
+        for viewer in "mestre", None:
+            telling.in_full(
+                self.presenter,
+                (sight := Sight.of(self.system, self.fight, viewer)).events(outcome.events),
+                sight,
+            )
         if outcome.events:
             assert announcement(self.presenter, Entry(1, 1, 1, action, self.fight), Voices()).title
 
@@ -252,7 +264,14 @@ class Fights(RuleBasedStateMachine):
         for _ in range(3000):
             if len(self.fight.sides_standing) < 2:
                 break
-            self.attempt("combate retomar")  # tactics alone pause it
+            self.play_by_policy()
+        else:
+            raise AssertionError("the fight never ended")
+        self.step(lambda play: rounds.close(play, "00"), "mestre")
+
+    def play_by_policy(self):
+        self.attempt("combate retomar")  # tactics alone pause it
+        if len(self.fight.sides_standing) > 1:
             demand = rounds.demands(self.system, self.fight)[0]
             move = (
                 (lambda p, d=demand: self.system.autoplay(p, d))
@@ -260,9 +279,6 @@ class Fights(RuleBasedStateMachine):
                 else rounds.hurry
             )
             self.step(move, demand.person)
-        else:
-            raise AssertionError("the fight never ended")
-        self.step(lambda play: rounds.close(play, "00"), "mestre")
 
 
 class ForumFights(Fights):
@@ -339,7 +355,32 @@ class ForumFights(Fights):
 
     @invariant()
     def nothing_is_overspent(self):
-        assert all(min(c.pv, c.pm, c.actions) >= 0 and c.pm <= 3 for c in self.fight.combatants)
+        assert all(
+            min(c.pv, c.pm, c.actions) >= 0 and c.pm <= c.sheet.pm for c in self.fight.combatants
+        )
+
+
+class HouseFights(ForumFights):
+    """A file may let nobody be hurt, so here it is enough that rounds go on turning."""
+
+    def opened(self, **common):
+        text = rule_file(self.random) if self.chance(0.8) else model(self.random.choice([*MODELS]))
+        house = FORUM.with_rule_file(ForumHouse(file="f"), text)
+        return ForumFight(**common, tempo_given=False, immediate=self.chance(0.3), house=house)
+
+    def sheet(self):
+        values = {"a": self.random.randint(0, 3), "b": self.random.randint(-1, 1), "pm": 3}
+        return holding(super().sheet(), values)
+
+    def teardown(self):
+        if not hasattr(self, "fight"):
+            return
+        last = self.fight.round + 3
+        for _ in range(1000):
+            if len(self.fight.sides_standing) < 2 or self.fight.round > last:
+                return
+            self.play_by_policy()
+        raise AssertionError("the round never ended")
 
 
 class Skirmishes(Fights):
@@ -410,6 +451,7 @@ class Skirmishes(Fights):
 
 
 TestForumFights, TestSkirmishes = ForumFights.TestCase, Skirmishes.TestCase
-TestForumFights.settings = TestSkirmishes.settings = settings(
+TestHouseFights = HouseFights.TestCase
+TestHouseFights.settings = TestForumFights.settings = TestSkirmishes.settings = settings(
     max_examples=40, stateful_step_count=25
 )

@@ -31,13 +31,14 @@ def read(
     """Only the sheets that the author may see lend their names to the reading."""
     known = [c for c in fight.present if c.owner == person or person in fight.narrators]
     gear = (name for combatant in known for name in posting.gear(combatant))
-    return read_post(text, posting.verbs, Names((c.name for c in fight.present), gear, saved))
+    verbs = {**posting.verbs, **posting.own_verbs(fight)}
+    return read_post(text, verbs, Names((c.name for c in fight.present), gear, saved))
 
 
 def near_miss(reading: Reading) -> str:
     return (
         f"Li {shorten(reading.near_misses[0], 60)} como texto. Uma ação começa pelo verbo, ou pelo "
-        "nome de quem age e dois-pontos: veja /ajuda."
+        "nome de quem age e dois-pontos; uma rolagem, pelos dados. Veja /ajuda."
     )
 
 

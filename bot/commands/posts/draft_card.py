@@ -167,7 +167,8 @@ class Desk:
 
     def postures_card(self, turned: tuple[int, int] = (0, 0)) -> Card:
         posture = self.game.presenter.posture
-        lines = [f"{bold(c.name)}: {posture(c)}." for c in self.own[:MOST_LISTED]]
+        fight = self.sight.fight
+        lines = [f"{bold(c.name)}: {posture(c, fight)}." for c in self.own[:MOST_LISTED]]
         lines.append("-# São secretas, e valem a partir de agora, sem publicar.")
         questions = self.posting.postures(self._drafting()) if self.own else []
         back = [Button("Voltar ao rascunho", self._link("voltar"), "notice")]

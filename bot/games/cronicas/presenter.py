@@ -67,7 +67,7 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
             return f"não feriu {victim}"
         return f"feriu {victim} duas vezes" if blow.hits > 1 else f"feriu {victim}"
 
-    def change(self, change: Change, combatant: Piece) -> str:
+    def change(self, change: Change, combatant: Piece, fight: CronicasFight) -> str:
         name = bold(combatant.name)
         if change.out and combatant.fate:
             fell = "se rendeu" if combatant.yielded else words.FELL[combatant.fate]
@@ -98,7 +98,7 @@ class CronicasPresenter(Presenter[CronicasFight, Piece, CronicasHouse]):
             parts.append(f"Elã {combatant.ela}")
         return ", ".join(parts)
 
-    def posture(self, combatant: Piece) -> str:
+    def posture(self, combatant: Piece, fight: CronicasFight) -> str:
         posture = combatant.posture
         ela = {
             True: "sempre gasta Elã",

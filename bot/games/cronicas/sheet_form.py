@@ -91,6 +91,7 @@ WEAPON_OPTIONS = table(
 
 
 class CronicasForm(SheetForm[CronicasSheet]):
+    title = "Crônicas"
     options = (
         table(
             ataque=WEAPON_OPTIONS["ataque"],

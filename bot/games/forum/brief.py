@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.games.forum.story import REACTED, boost_words
-from bot.games.forum.words import KINDS
+from bot.games.forum.story import boost_words, reacted
+from bot.games.forum.words import KINDS, pv_name
 from bot.views.markup import bold, escape
 from rules.events import Event, RoundBegan
 from rules.forum import events as e
+from rules.forum.house.ruleset import Row
 from rules.forum.state import Boost, ForumFight
 from rules.names import listing
 
@@ -21,6 +22,7 @@ MISSES = {
     "esquiva": "💨 {target} esquiva do {blow} de {attackers}",
     "aceitar": "🛡️ O {blow} de {attackers} não fere {target}",
 }
+BLOW_BY_BLOW = Row("Sem dano", None, None, None, counter=False)
 
 
 def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
@@ -41,7 +43,7 @@ def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
             case e.Reacted(who, boost, clash, reaction, why):
                 told = boost != Boost() or (clash not in settled and why == "chose")
                 lines[place] = (
-                    f"{REACTED[reaction].format(name(who))}{boost_words(boost)}." if told else ""
+                    f"{reacted(fight, who, reaction)}{boost_words(fight, boost)}." if told else ""
                 )
             case e.Resolved():
                 lines |= _results(events, place, event, fight)
@@ -61,7 +63,7 @@ def _attack(event: e.Attacked, fight: ForumFight) -> str:
     line = f"🗡️ {bold(fight[event.fighter].name)} ataca {targets}"
     if event.kind != "fisico":
         line += f" (ataque {KINDS[event.kind]}{', tipo declarado' if event.kind_typed else ''})"
-    line += boost_words(event.boost)
+    line += boost_words(fight, event.boost)
     if event.invited:
         line += f", e chama {listing(bold(fight[each].name) for each in event.invited)}"
     return f"{line}."
@@ -79,12 +81,16 @@ def _results(
     taken_in = {}
     lines = []
     for verdict in event.verdicts:
-        if verdict.damage:
-            later, change = next(changes)
-            taken_in[later] = ""
-            lines.append(f"{_hit(event, verdict, fight)}: {_loss(verdict.damage, change, fight)}")
-        else:
+        if not verdict.dealt and not (verdict.returned and _row(verdict, fight).is_usual):
             lines.append(_miss(event, verdict, fight))
+        for damage, back in (verdict.dealt, False), (verdict.returned, True):
+            if damage:
+                later, change = next(changes)
+                taken_in[later] = ""
+                told = _back(event, verdict, fight) if back else _hit(event, verdict, fight)
+                lines.append(f"{told}: {_loss(damage, change, fight)}")
+        if verdict.dealt and _opens(event, verdict, fight):
+            lines.append(f"↩️ {bold(fight[verdict.target].name)} ganha um contra-ataque.")
     return {place: "\n".join(lines), **taken_in}
 
 
@@ -96,27 +102,54 @@ def _attackers(event: e.Resolved, fight: ForumFight) -> str:
     return f"{opener} (com {listing(allies)})" if allies else opener
 
 
+def _row(verdict: e.Verdict, fight: ForumFight) -> Row:
+    if verdict.row is None:
+        return BLOW_BY_BLOW
+    return fight.rules.reactions[verdict.reaction].ladder[verdict.row]
+
+
+def _opens(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> bool:
+    return _row(verdict, fight).counter and not event.counter
+
+
+def _own_name(row: Row) -> str:
+    return "" if row.is_usual or row.name in ("Acerto", "Revide") else f" ({escape(row.name)})"
+
+
 def _hit(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
-    target = bold(fight[verdict.target].name)
-    if verdict.victim != verdict.target:
-        return HITS[verdict.grade].format(target, "revida e ", bold(fight[event.opener].name))
     how = "contra-ataca e " if event.counter else ""
-    line = HITS[verdict.grade].format(_attackers(event, fight), how, target)
-    return f"{line} com {escape(listing(event.powers))}" if event.powers else line
+    line = HITS[verdict.grade].format(
+        _attackers(event, fight), how, bold(fight[verdict.target].name)
+    )
+    powers = f" com {escape(listing(event.powers))}" if event.powers else ""
+    return line + powers + _own_name(_row(verdict, fight))
+
+
+def _back(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
+    opener = bold(fight[event.opener].name)
+    if verdict.reaction != "revidar":
+        return f"↩️ {opener} se fere no ataque"
+    return HITS[verdict.grade].format(bold(fight[verdict.target].name), "revida e ", opener)
 
 
 def _miss(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
-    line = MISSES.get(verdict.reaction, MISSES["aceitar"]).format(
-        target=bold(fight[verdict.target].name),
+    row = _row(verdict, fight)
+    told = MISSES.get(verdict.reaction if row.is_usual else "", MISSES["aceitar"])
+    target = bold(fight[verdict.target].name)
+    line = told.format(
+        target=target,
         attackers=_attackers(event, fight),
         blow="contra-ataque" if event.counter else "ataque",
     )
-    return f"{line} e ganha um contra-ataque." if verdict.grade == "counter" else f"{line}."
+    line += _own_name(row)
+    if not _opens(event, verdict, fight):
+        return f"{line}."
+    return f"{line}{', que' if told == MISSES['aceitar'] else ' e'} ganha um contra-ataque."
 
 
 def _loss(damage: int, change: e.PvChanged, fight: ForumFight) -> str:
     if change.after is not None and change.amount is not None:
-        loss = f"{change.after - change.amount} → **{change.after}** PV."
+        loss = f"{change.after - change.amount} → **{change.after}** {pv_name(fight.rules)}."
     else:
         loss = f"**{damage}** de dano."
     return f"{loss}\n☠️ {bold(fight[change.fighter].name)} cai!" if change.fell else loss

@@ -1,13 +1,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from bot.games.forum.words import REACTIONS
+from bot.games.forum.words import labels
 from bot.views.card import Button, Row
 from bot.views.presenter import ALL_MINE, Offer
 from rules.events import Event
 from rules.fight import Demand
 from rules.forum.events import PostEnded, Reacted, Resolved
-from rules.forum.moves import legal_reactions
+from rules.forum.moves import affordable_reactions
 from rules.forum.state import Fighter, ForumFight
 from rules.names import shorten
 
@@ -61,10 +61,12 @@ def _clash_row(offer: ForumOffer, demands: list[Demand], numbered: bool) -> Row:
             Button(f"Juntar{suffix}", offer.link("juntar", **options), "good"),
             Button(f"Recusar{suffix}", offer.link("recusar", **options)),
         ]
-    legal = {r for d in demands for r in legal_reactions(fight[d.combatant or 0], clash)}
+    legal = {
+        r for d in demands for r in affordable_reactions(fight, fight[d.combatant or 0], clash)
+    }
     return [
         Button(label + suffix, offer.link(reaction, **options), "notice")
-        for reaction, label in REACTIONS.items()
+        for reaction, label in labels(fight.rules).items()
         if reaction in legal
     ]
 
@@ -80,12 +82,14 @@ def _answer_all(offer: ForumOffer) -> list[Row]:
         reaction
         for demand in asked
         if attacks[demand.person] > 1
-        for reaction in legal_reactions(fight[demand.combatant or 0], clashes[demand.ref])
+        for reaction in affordable_reactions(
+            fight, fight[demand.combatant or 0], clashes[demand.ref]
+        )
     }
     return [
         [
             Button(f"{label} todos", offer.link_now(reaction, ataque="todos", como=ALL_MINE))
-            for reaction, label in REACTIONS.items()
+            for reaction, label in labels(fight.rules).items()
             if reaction in legal
         ]
     ]

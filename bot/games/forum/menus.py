@@ -10,12 +10,13 @@ from bot.commands.posts.tactics import posture_picks, tactic_picks
 from bot.games.forum import hints
 from bot.games.forum.options import boost as boost_of
 from bot.games.forum.plan import ForumPlan
-from bot.games.forum.words import KINDS, ORDERS, REACTIONS
+from bot.games.forum.words import KINDS, labels, orders
 from bot.views.card import MAX_CHOICES
 from bot.views.markup import bold, count, escape
 from bot.views.story import effect_text
 from rules.forum import moves
 from rules.forum.judging import TEST_OF
+from rules.forum.moves import REACTIONS
 from rules.forum.posting import Post
 from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Power
 from rules.move import Move
@@ -69,8 +70,10 @@ def threats(drafting: ForumDrafting) -> list[str]:
         if options := hints.reactions(drafting.sight, clash, fighter.id, {}):
             best = min(options, key=lambda each: each.damage_taken).reaction
             odds = hints.reacting(drafting.sight, clash, fighter, Answer(best))
-            lines.append(f"-# O mais seguro é {REACTIONS[best].lower()}: {odds}.")
-        elif (totals := f"-# {hints.own_totals(fight, fighter, clash)}") not in lines:
+            lines.append(
+                f"-# O mais seguro é {escape(labels(fight.rules)[best].lower())}: {escape(odds)}."
+            )
+        elif (totals := f"-# {escape(hints.own_totals(fight, fighter, clash))}") not in lines:
             lines.append(totals)
     if len(facing) > MOST_THREATS:
         lines.append(f"… e mais {count(len(facing) - MOST_THREATS, 'ataque')}.")
@@ -91,7 +94,8 @@ def questions(drafting: ForumDrafting) -> list[Question]:
     # A deed that is only being repeated gives way to whichever is picked.
     firm = [m for m in drafting.moves if SLOTS[m.name] != DEED or m not in drafting.repeated]
     post = _after(drafting, firm)
-    when = "na próxima rodada" if post.is_ahead(post.fight[drafting.actor.id]) else "ou passar"
+    actor = post.fight[drafting.actor.id]
+    when = post.when(actor) if post.is_ahead(actor) else "ou passar"
     return [
         Question(
             "Reagir…", [*_group_reactions(drafting), *_reactions(drafting), *_invitations(drafting)]
@@ -104,7 +108,7 @@ def questions(drafting: ForumDrafting) -> list[Question]:
 def _group_reactions(drafting: ForumDrafting) -> Iterator[Pick]:
     attacked = [fighter for fighter in drafting.own if _facing(drafting.sight.fight, fighter)]
     if attacked and attacked != [drafting.actor]:
-        for reaction, label in REACTIONS.items():
+        for reaction, label in labels(drafting.sight.fight.rules).items():
             yield Pick(
                 f"Todos os meus: {label.lower()}",
                 Move(reaction, {"como": "todos", "ataque": "todos"}),
@@ -119,16 +123,16 @@ def _reactions(drafting: ForumDrafting) -> Iterator[Pick]:
     if facing[1:]:
         scopes += [(f"#{c.id}", f" #{c.id} ({_short(fight[c.opener])})", [c]) for c in facing]
     for which, suffix, clashes in scopes:
-        for reaction, label in REACTIONS.items():
+        for reaction, label in labels(fight.rules).items():
             powers = _powers(fighter, TEST_OF.get(reaction, ""), fighter.pm)
             for place, power in [("", None), *powers]:
                 answer = Answer(reaction, Boost(power))
                 legal = [
                     c
                     for c in clashes
-                    if not moves.why_not_react(fighter, c, reaction, answer.boost)
+                    if not moves.why_not_react(fighter, c, reaction, answer.boost, fight)
                 ]
-                if legal:
+                if legal and moves.cost_of(fight, reaction) <= fighter.actions:
                     using = f" com {_short(power)}" if power else ""
                     hint = partial(hints.reacting, drafting.sight, legal[0], fighter, answer)
                     yield Pick(
@@ -214,10 +218,14 @@ def _uses(drafting: ForumDrafting, pm: int) -> Iterator[Pick]:
     )
     for place, power in enumerate(fighter.sheet.powers):
         if power.effect and power.effect.helpful and power.pm <= pm:
-            hint = partial("{} · {} PM".format, effect_text(power.effect), power.pm)
+            hint = partial(_help_hint, drafting.sight.fight, power, effect_text(power.effect))
             for target in (c for c in everybody if c.side == fighter.side):
                 move = drafting.move("usar", poder=f"#{place}", alvo=f"#{target.id}")
                 yield Pick(f"Usar {_short(power)} em {_short(target)}", move, hint)
+
+
+def _help_hint(fight: ForumFight, power: Power, what: str) -> str:
+    return hints.joined(what, hints.cost(fight, Boost(power)))
 
 
 def _last_deed(draft_moves: Sequence[Move]) -> int | None:
@@ -247,9 +255,10 @@ def _amendments(drafting: ForumDrafting) -> Iterator[Pick]:
                 yield Pick(
                     f"{whose}último ataque com {_short(power)}",
                     amend,
-                    partial("{} PM".format, power.pm),
+                    partial(hints.cost, fight, Boost(power)),
                 )
-        for ally in (c for c in free if c.side == fighter.side and not moves.why_not_attack(c)):
+        allies = [c for c in free if c.side == fighter.side and not moves.why_not_attack(c)]
+        for ally in allies if fight.rules.joint else ():
             yield Pick(
                 f"{whose}chamar {_short(ally)} para o último ataque",
                 Move("ajuste", {"com": f"#{ally.id}"}),
@@ -326,9 +335,11 @@ def _with_move(draft_moves: list[Move], move: Move) -> list[Move]:
 
 
 def postures(drafting: ForumDrafting) -> list[Question]:
-    tempo = drafting.sight.fight.tempo
+    fight = drafting.sight.fight
+    tempo = fight.tempo_of(drafting.actor)
     reactions = [
-        (f"Ao sofrer um ataque, {words}", {"reacao": order}) for order, words in ORDERS.items()
+        (f"Ao sofrer um ataque, {words}", {"reacao": order})
+        for order, words in orders(fight.rules).items()
     ]
     reserves = [(f"Guardar {count(n, 'ação', 'ações')}", {"reservar": n}) for n in range(tempo)]
     tactics = tactic_picks(drafting, ["manual", "ao_acaso", "mais_fraco"])

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from bot.commanding import lookup
@@ -18,7 +19,7 @@ from bot.games.forum.options import (
     clashes_meant,
     means_all,
 )
-from bot.games.forum.words import ORDERS
+from bot.games.forum.words import ORDERS, orders
 from bot.views.markup import count
 from rules import rounds
 from rules.events import PostureSet
@@ -26,7 +27,7 @@ from rules.forum import ahead, moves, queue
 from rules.forum.events import Stepped
 from rules.forum.moves import ForumPlay
 from rules.forum.state import MAX_TEMPO, MAX_VALUE, Answer, Clash, Fighter, Opening, Order, Reaction
-from rules.names import find_one
+from rules.names import find_one, listing
 from rules.refusal import Refusal
 
 commands = Commands()
@@ -48,7 +49,7 @@ def attack(
     como: As = None,
 ) -> None:
     fight = play.fight
-    attackers = lookup.acting(fight, play.actor, como, moves.why_not_attack)
+    attackers = lookup.acting(fight, play.actor, como, partial(moves.why_not_now, fight))
     targets = lookup.targets(fight, alvo)
     invited = lookup.targets(fight, com) if com else []
     if invited and len(attackers) > 1:
@@ -92,9 +93,12 @@ def _react(
         chosen = facing(fighter)
         if means_all(which):
             legal = [
-                c for c in chosen if not moves.why_not_react(fighter, c, reaction, answer.boost)
+                c
+                for c in chosen
+                if not moves.why_not_react(fighter, c, reaction, answer.boost, play.fight)
             ]
-            chosen = (legal or chosen)[: None if reaction == "aceitar" else fighter.actions]
+            cost = moves.cost_of(play.fight, reaction)
+            chosen = (legal or chosen)[: max(1, fighter.actions // cost) if cost else None]
         for clash in chosen[: None if means_all(which) else 1]:
             moves.react(play, fighter, clash, answer)
 
@@ -115,9 +119,9 @@ def _declare_reaction(reaction: Reaction, help: str) -> None:
         _react(play, reaction, poder, bonus, ataque, como)
 
 
-_declare_reaction("defesa", "Fórum: bloqueia um ataque (1 ação)")
+_declare_reaction("defesa", "Fórum: bloqueia um ataque")
 _declare_reaction("esquiva", shared_moves.DODGE)
-_declare_reaction("revidar", "Fórum: responde ao ataque com outro ataque (1 ação)")
+_declare_reaction("revidar", "Fórum: responde ao ataque com outro ataque")
 _declare_reaction("aceitar", "Fórum: leva o golpe sem reagir, e sem gastar ação")
 
 
@@ -237,6 +241,9 @@ def set_posture(
 ) -> None:
     if tatica == "mais_proximo":
         raise Refusal("Fórum não tem tabuleiro. Escolha atacar ao acaso ou o mais fraco.")
+    if reacao and reacao not in (known := orders(play.fight.rules)):
+        options = listing(known, "ou")
+        raise Refusal(f"Em {play.fight.rules.name} não há essa reação. Pode ser {options}.")
     for fighter in lookup.acting(play.fight, play.actor, como):
         old = fighter.posture
         reserve = old.reserve if reservar is None else reservar

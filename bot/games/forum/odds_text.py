@@ -1,69 +1,70 @@
-from collections import Counter
+from fractions import Fraction
 
-from bot.games.forum.words import REACTIONS
 from bot.views.markup import bold, escape, number, percent
 from bot.views.odds import rounded
-from rules.dice.expression import Number
-from rules.dice.notation import parse
-from rules.dice.odds import Odds, odds
-from rules.forum.events import Grade
-from rules.forum.judging import TEST_OF, total
+from rules.dice.odds import Odds
+from rules.forum.house.ruleset import ReactionRule
+from rules.forum.judging import attackers, defender
 from rules.forum.moves import legal_reactions
-from rules.forum.odds import ReactionOdds
-from rules.forum.state import Boost, Clash, ForumFight, Reaction
+from rules.forum.odds import ALL_DODGED, FAILED, SOME_HIT, ReactionOdds, own_odds
+from rules.forum.state import Answer, Boost, Clash, ForumFight, Reaction
 from rules.names import listing
 
-OUTCOMES: dict[tuple[Grade, bool], str] = {
-    ("critical", False): "crítico",
-    ("full", False): "dano completo",
-    ("partial", False): "dano parcial",
-    ("tie", False): "empate, e o alvo sofre",
-    ("none", False): "sem dano",
-    ("counter", False): "abre contra-ataque",
-    ("tie", True): "empate, e quem atacou sofre",
-    ("full", True): "o revide acerta",
-    ("critical", True): "o revide é crítico",
-}
+NO_ROW = {SOME_HIT: "dano completo", ALL_DODGED: "sem dano", FAILED: "uma fórmula falha"}
 
 
 def _heading(fight: ForumFight, clash: Clash, target: int) -> str:
-    attackers = listing(bold(fight[strike.fighter].name) for strike in clash.strikes)
-    return f"⚔️ {attackers} → {bold(fight[target].name)}"
+    names = listing(bold(fight[strike.fighter].name) for strike in clash.strikes)
+    return f"⚔️ {names} → {bold(fight[target].name)}"
+
+
+def _outcome(rule: ReactionRule, place: int) -> str:
+    if place < 0:
+        return NO_ROW[place]
+    row = rule.ladder[place]
+    back = " em quem atacou" if row.riposte and not row.damage else ""
+    return escape(row.name.lower()) + back
 
 
 def table(fight: ForumFight, clash: Clash, target: int, found: list[ReactionOdds]) -> str:
     lines = [_heading(fight, clash, target)]
     for each in found:
-        chances = each.outcomes
+        rule = fight.rules.reactions[each.reaction]
         damage = f"**{rounded(each.damage_taken)}**"
-        if each.reaction == "revidar":
+        if each.reaction == "revidar" or each.damage_returned:
             damage += f"; em {escape(fight[clash.opener].name)}, {rounded(each.damage_returned)}"
+        chances: dict[str, Fraction] = {}
+        for place, chance in sorted(each.rows.items()):
+            words = _outcome(rule, place)
+            chances[words] = chances.get(words, 0) + chance
         lines += [
-            f"\n**{REACTIONS[each.reaction]}** · dano esperado: {damage}",
-            " · ".join(
-                f"{words} {percent(chances[k])}" for k, words in OUTCOMES.items() if k in chances
-            ),
+            f"\n{bold(rule.label)} · dano esperado: {damage}",
+            " · ".join(f"{words} {percent(chance)}" for words, chance in chances.items()),
         ]
+        if each.samples:
+            lines.append(f"-# É uma estimativa, de {each.samples} confrontos sorteados.")
     return "\n".join(lines)
 
 
 def own_totals(fight: ForumFight, clash: Clash, target: int, boosts: dict[Reaction, Boost]) -> str:
     """Against a hidden sheet, the odds would give its numbers away. One's own side does not."""
-    fighter = fight[clash.opener]
-    tests = [("Ataque", "ataque", clash.strikes[0].boost)]
+    rules = fight.rules
     if boosts:
-        fighter = fight[target]
-        legal = [each for each in legal_reactions(fighter, clash) if each in boosts]
-        tests = [(REACTIONS[each], TEST_OF[each], boosts[each]) for each in legal]
+        legal = [each for each in legal_reactions(fight[target], clash, fight) if each in boosts]
+        sides = (defender(fight, clash, target, Answer(each, boosts[each])) for each in legal)
+        tests = [
+            (rules.reactions[key].label, side, rules.reactions[key].test) for side, key in sides
+        ]
+    else:
+        tests = [("Ataque", attackers(fight, clash)[0], rules.attack)]
     lines = [
         _heading(fight, clash, target),
         "Há uma ficha oculta no confronto, então só mostro o seu lado:",
     ]
-    die = odds(parse(fight.house.die)).weights
-    for title, test, boost in tests:
-        totals: Counter[Number] = Counter()
-        for value, weight in die.items():
-            totals[total(fighter, test, boost, ((), value)).total or 0] += weight
-        reach = f"de {number(min(totals))} a {number(max(totals))}"
-        lines.append(f"**{title}**: {reach}, com média {rounded(Odds(totals).mean)}")
+    for title, side, test in tests:
+        if found := own_odds(rules, side, test):
+            reach = f"de {number(min(found.totals))} a {number(max(found.totals))}"
+            lines.append(f"{bold(title)}: {reach}, com média {rounded(Odds(found.totals).mean)}")
+        else:
+            lines.append(f"{bold(title)}: não deu para fazer essa conta")
     return "\n".join(lines)

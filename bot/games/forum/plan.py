@@ -5,9 +5,9 @@ from collections.abc import Callable
 from bot.commanding import lookup
 from bot.commanding.posting import Plan, Planned, text_of
 from bot.games.forum.options import boost, clashes_meant, means_all
-from bot.games.forum.words import REACTIONS
+from bot.games.forum.words import labels
 from rules.events import Prose
-from rules.forum.moves import ForumPlay
+from rules.forum.moves import REACTIONS, ForumPlay
 from rules.forum.posting import Post
 from rules.forum.state import (
     MAX_TEMPO,
@@ -88,11 +88,10 @@ class ForumPlan(Plan[ForumFight]):
             what = f"{len(clashes)} ataques"
             if len(clashes) == 1:
                 what = f"o ataque de {self.fight[clashes[0].opener].name}"
-            if reaction == "esquiva":
+            label = labels(self.fight.rules)[reaction]
+            if label == "Esquivar":
                 what = f"d{what}" if len(clashes) == 1 else f"de {what}"
-            planned.append(
-                Planned(fighter, f"{REACTIONS[reaction]} {what}{_with(answer.boost)}", False)
-            )
+            planned.append(Planned(fighter, f"{label} {what}{_with(answer.boost)}", False))
         return planned
 
     def _attack(self, move: Move) -> list[Planned]:
@@ -152,10 +151,11 @@ class ForumPlan(Plan[ForumFight]):
 
     def _do(self, fighter: Fighter, deed: Deed, label: str) -> Planned:
         ahead = self.post.is_ahead(fighter)
+        when = self.post.when(fighter)
         self.post.do(fighter, deed)
         if deed.times > 1:
             label += f" ×{deed.times}"
-        return Planned(fighter, f"{label} (na próxima rodada)" if ahead else label, ahead)
+        return Planned(fighter, f"{label} ({when})" if ahead else label, ahead)
 
     def _answer_invitation(self, move: Move) -> list[Planned]:
         which = text_of(move, "ataque")

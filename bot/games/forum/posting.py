@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from bot.commanding.posting import Posting
 from bot.games.forum import menus
 from bot.games.forum.plan import ForumPlan
-from bot.games.forum.verbs import VERBS
+from bot.games.forum.verbs import VERBS, own_verbs
 from rules.forum.state import Fighter, ForumFight
 
 
@@ -13,6 +13,7 @@ def _gear(combatant: Fighter) -> Iterable[str]:
 
 POSTING = Posting[ForumFight, Fighter](
     verbs=VERBS,
+    own_verbs=own_verbs,
     gear=_gear,
     plan=ForumPlan,
     written_order_counts=True,

@@ -1,7 +1,8 @@
 from collections.abc import Callable, Sequence
 
 from bot.games.forum import brief, controls, story
-from bot.games.forum.words import HEALTH, KINDS, ORDERS
+from bot.games.forum.rules_text import actions_in_words, in_words
+from bot.games.forum.words import HEALTH, KINDS, orders, pm_name, pv_name
 from bot.views.card import Row
 from bot.views.markup import bold, count, escape
 from bot.views.presenter import Offer, Presenter
@@ -36,12 +37,20 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
 
     def house(self, house: ForumHouse) -> str:
         strict = " Só quem narra digita bônus, dano, PM e tipo." if house.strict else ""
+        if house.file:
+            return f"Sistema da casa: {bold(house.rules.name)}, explicado em `/ajuda`.{strict}"
         return f"Dado: {escape(house.die)}; na iniciativa, {escape(house.initiative_die)}.{strict}"
+
+    def rules(self, house: ForumHouse) -> str:
+        return in_words(house.rules) if house.file else ""
 
     def setup(self, fight: ForumFight) -> str:
         order = "assim que respondidos" if fight.immediate else "na ordem de iniciativa"
-        tempo = count(fight.tempo, "ação", "ações")
-        return f"{tempo} por rodada; os ataques se resolvem {order}.\n{self.house(fight.house)}"
+        tempo = f"{count(fight.tempo, 'ação', 'ações')} por rodada"
+        if (actions := fight.rules.actions) and not fight.tempo_given:
+            tempo = actions_in_words(fight.rules, actions)
+        turns = " Cada um ataca só na sua vez." if fight.rules.fixed_order else ""
+        return f"{tempo}; os ataques se resolvem {order}.{turns}\n{self.house(fight.house)}"
 
     def describe(self, event: Event, sight: Sight[ForumFight]) -> str:
         return story.describe(event, sight.fight)
@@ -56,14 +65,14 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         times = {1: "", 2: " duas vezes", 3: " três vezes"}.get(blow.hits, f", {blow.hits} vezes")
         return f"acertou {victim}{times} ({blow.damage} de dano)"
 
-    def change(self, change: Change, combatant: Fighter) -> str:
+    def change(self, change: Change, combatant: Fighter, fight: ForumFight) -> str:
         name = bold(combatant.name)
         if change.out:
             return f"☠️ {name} caiu."
         if change.after is None:
             return f"❤️ {name} está {HEALTH[change.level]}."
         before = "" if change.before is None else f"{change.before} → "
-        return f"❤️ {name}: {before}**{change.after}** PV."
+        return f"❤️ {name}: {before}**{change.after}** {pv_name(fight.rules)}."
 
     def declares(self, event: Event, fight: ForumFight) -> int | None:
         return event.clash if isinstance(event, events.Attacked) else None
@@ -76,9 +85,9 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         if combatant.id in sight.hidden:
             text = HEALTH[combatant.pv]
         else:
-            text = f"{combatant.pv}/{combatant.sheet.pv} PV"
+            text = f"{combatant.pv}/{combatant.sheet.pv} {pv_name(sight.fight.rules)}"
             if combatant.sheet.pm or combatant.pm:
-                text += f", {combatant.pm} PM"
+                text += f", {combatant.pm} {pm_name(sight.fight.rules)}"
         if combatant.down:
             return f"☠️ {text}"
         if sight.fight.closed or not sight.fight.round:
@@ -86,10 +95,10 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         text += f", {count(combatant.actions, 'ação', 'ações')}"
         return f"{text} ✅" if combatant.posted else text
 
-    def posture(self, combatant: Fighter) -> str:
+    def posture(self, combatant: Fighter, fight: ForumFight) -> str:
         reaction = combatant.posture.reaction
         reserve = combatant.posture.reserve
-        text = ORDERS[reaction]
+        text = escape(orders(fight.rules)[reaction])
         if reserve and reaction not in ("perguntar", "aceitar"):
             text += f"; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
         return text + tactic_words(combatant.posture.tactic)

@@ -14,6 +14,7 @@ from bot.games.forum.sheet_form import FORM
 from bot.storage.sheets import StoredSheet
 from bot.views.card import Card
 from rules.dice.house import check_house_dice
+from rules.forum.house.ruleset import USUAL_TEMPO
 from rules.forum.state import MAX_TEMPO
 from rules.forum.system import FORUM
 from rules.move import Value
@@ -24,10 +25,17 @@ declare_creation(commands, FORUM, FORM)
 
 
 def settings(
-    tempo: Annotated[int, Option("Fórum: ações por rodada (padrão: 5)", bounds=(1, MAX_TEMPO))] = 5,
+    tempo: Annotated[
+        int | None,
+        Option("Fórum: ações por rodada (padrão: 5, ou as do sistema)", bounds=(1, MAX_TEMPO)),
+    ] = None,
     resolucao: Annotated[str, Option("Fórum: quando os ataques se resolvem", RESOLUTIONS)] = "",
 ) -> dict[str, object]:
-    return {"tempo": tempo, "immediate": resolucao == "imediata"}
+    return {
+        "tempo": tempo or USUAL_TEMPO,
+        "tempo_given": bool(tempo),
+        "immediate": resolucao == "imediata",
+    }
 
 
 @commands.command("regras forum", "Regras da casa para Fórum (gerenciar servidor)")
@@ -59,7 +67,7 @@ async def set_power(
     **values: Value,
 ) -> Card:
     def change(stored: StoredSheet) -> object:
-        old = FORM.values(stored.sheet)
+        old = FORM.held(stored.sheet)
         return FORM.build(
             old | {FORM.parts: with_part(old[FORM.parts], nome, values, remove=remover)}
         )

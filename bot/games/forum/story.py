@@ -1,9 +1,9 @@
-from bot.games.forum.results import arithmetic, result
-from bot.games.forum.words import HEALTH, KINDS
+from bot.games.forum.results import initiative, result
+from bot.games.forum.words import HEALTH, KINDS, own_label, pm_name, pv_name
 from bot.views.markup import bold, escape, signed
 from rules.events import Event
 from rules.forum import events as e
-from rules.forum.state import Boost, ForumFight
+from rules.forum.state import Boost, ForumFight, Reaction
 from rules.names import listing
 
 REACTED = {
@@ -12,7 +12,13 @@ REACTED = {
     "revidar": "🤺 {} revida o ataque",
     "aceitar": "🧍 {} não reage ao ataque",
 }
-WHY = {"chose": "", "posture": " (postura)", "spent": " (sem ações)", "silence": " (silêncio)"}
+WHY = {
+    "chose": "",
+    "posture": " (postura)",
+    "spent": " (sem ações)",
+    "silence": " (silêncio)",
+    "only": "",
+}
 
 
 def describe(event: Event, fight: ForumFight) -> str:
@@ -21,7 +27,9 @@ def describe(event: Event, fight: ForumFight) -> str:
 
     match event:
         case e.InitiativeRolled(totals):
-            order = (f"`{n}` {name(t.fighter)}: {arithmetic(t)}" for n, t in enumerate(totals, 1))
+            order = (
+                f"`{n}` {name(t.fighter)}: {initiative(t, fight)}" for n, t in enumerate(totals, 1)
+            )
             return "\n".join(["**Ordem de iniciativa**", *order])
         case e.Attacked(who, boost, clash, targets, invited, kind, typed, surprise):
             how = KINDS[kind]
@@ -31,19 +39,23 @@ def describe(event: Event, fight: ForumFight) -> str:
                 how += ", de surpresa"
             allies = f", e chama {listing(map(name, invited))}" if invited else ""
             attacks = f"{name(who)} ataca {listing(map(name, targets))}"
-            return f"🗡️ {attacks} (#{clash}, {how}){boost_words(boost)}{allies}."
+            return f"🗡️ {attacks} (#{clash}, {how}){boost_words(fight, boost)}{allies}."
         case e.JoinedAttack(who, boost, clash):
-            return f"🤝 {name(who)} se junta ao ataque #{clash}{boost_words(boost)}."
+            return f"🤝 {name(who)} se junta ao ataque #{clash}{boost_words(fight, boost)}."
         case e.Declined(who, clash):
             return f"✋ {name(who)} não entra no ataque #{clash}."
         case e.Reacted(who, boost, clash, reaction, why):
-            return f"{REACTED[reaction].format(name(who))} #{clash}{WHY[why]}{boost_words(boost)}."
+            return f"{reacted(fight, who, reaction, clash)}{WHY[why]}{boost_words(fight, boost)}."
         case e.PowerUsed(who, boost):
-            return f"✨ {name(who)} usa {_power(boost)}."
+            return f"✨ {name(who)} usa {_power(fight, boost)}."
         case e.Resolved():
             return result(event, fight)
         case e.Cancelled():
             return _cancelled(event, fight)
+        case e.RuleFailed(_, "", _):
+            return "🔧 Uma fórmula do sistema falhou. Quem narra vê qual foi em **Contas**."
+        case e.RuleFailed(_, where, cause):
+            return f"🔧 A fórmula de {escape(where)} falhou: {escape(cause)}."
         case e.PvChanged():
             return _pv(event, fight)
         case e.PostEnded(who, spent):
@@ -51,7 +63,8 @@ def describe(event: Event, fight: ForumFight) -> str:
         case e.OpeningLapsed(who):
             return f"{name(who)} perde a chance de contra-atacar."
         case e.PostedAhead(who):
-            return f"⏭️ {name(who)} já deixou pronto o post da próxima rodada."
+            when = "post da sua vez" if fight.rules.fixed_order else "post da próxima rodada"
+            return f"⏭️ {name(who)} já deixou pronto o {when}."
         case e.AheadWithdrawn(who):
             return f"🚫 O post adiantado de {name(who)} foi retirado."
         case e.Stepped(who):
@@ -59,24 +72,32 @@ def describe(event: Event, fight: ForumFight) -> str:
     raise TypeError(f"no words for {event}")
 
 
-def _power(boost: Boost) -> str:
+def reacted(fight: ForumFight, who: int, reaction: Reaction, clash: int | None = None) -> str:
+    which = f" #{clash}" if clash else ""
+    name = bold(fight[who].name)
+    if label := own_label(fight.rules, reaction):
+        return f"{REACTED[reaction].split()[0]} {name} escolhe {bold(label)} contra o ataque{which}"
+    return REACTED[reaction].format(name) + which
+
+
+def _power(fight: ForumFight, boost: Boost) -> str:
     if boost.power is None:
         return "um poder"
     name = bold(boost.power.name)
-    return f"{name} ({boost.power.pm} PM)" if boost.power.pm else name
+    return f"{name} ({boost.power.pm} {pm_name(fight.rules)})" if boost.power.pm else name
 
 
-def boost_words(boost: Boost) -> str:
+def boost_words(fight: ForumFight, boost: Boost) -> str:
     parts = []
     if boost.power:
-        parts.append(f"com {_power(boost)}")
+        parts.append(f"com {_power(fight, boost)}")
     typed = []
     if boost.bonus:
         typed.append(f"{signed(boost.bonus)} de bônus")
     if boost.damage:
         typed.append(f"{signed(boost.damage)} de dano")
     if boost.pm:
-        typed.append(f"{boost.pm} PM")
+        typed.append(f"{boost.pm} {pm_name(fight.rules)}")
     if typed:
         parts.append(f"declarado por quem joga: {listing(typed)}")
     return "".join(f", {part}" for part in parts)
@@ -98,7 +119,8 @@ def _pv(event: e.PvChanged, fight: ForumFight) -> str:
     if event.after is None or event.amount is None:
         change = f"❤️ {name}{cause}: {HEALTH[event.health]}"
     else:
-        change = f"❤️ {name}{cause}: {event.after - event.amount} → **{event.after}** PV"
+        before = event.after - event.amount
+        change = f"❤️ {name}{cause}: {before} → **{event.after}** {pv_name(fight.rules)}"
     if not event.fell:
         return change
     return f"{change}\n☠️ {name} cai!" if event.after is not None else f"☠️ {name}{cause} cai!"

@@ -2,7 +2,10 @@
 
 from functools import partial
 
+from bot.games.forum.words import own_label
 from bot.inputs.bracket_words import Verb, Words, bare, move
+from bot.inputs.brackets import LONGEST_VERB, WORD
+from rules.forum.state import ForumFight
 from rules.move import Move
 from rules.names import fold
 
@@ -61,3 +64,19 @@ SAID: list[tuple[str, Verb]] = [
     ("passar, passo, passa, passam, passar a vez, passo a vez", bare("passar")),
 ]
 VERBS = {word: verb for words, verb in SAID for word in words.split(", ")}
+FIXED = {word for words, verb in SAID for word in words.split(", ") if verb in (_attack, _use)}
+ENDINGS = {"ar": ("o", "a", "am"), "er": ("o", "e", "em"), "ir": ("o", "e", "em")}
+
+
+def own_verbs(fight: ForumFight) -> dict[str, Verb]:
+    """What a rule file calls its reactions: `Bloquear`, and so `bloqueio` and `bloqueia` too."""
+    found: dict[str, Verb] = {}
+    for reaction in fight.rules.reactions:
+        if label := own_label(fight.rules, reaction):
+            first, *rest = words = WORD.findall(fold(label.replace("-", " ")))[:LONGEST_VERB] or [
+                reaction
+            ]
+            stem = f"{first[:-2]}i" if first.endswith("ear") else first[:-2]
+            said = [words, *([stem + ending, *rest] for ending in ENDINGS.get(first[-2:], ()))]
+            found |= {" ".join(each): partial(_answer, reaction) for each in said}
+    return {word: verb for word, verb in found.items() if word not in FIXED}

@@ -1,4 +1,5 @@
-from rules.forum.state import Reaction
+from bot.views.markup import escape
+from rules.forum.house.ruleset import REACTION_WORDS, Grade, Reaction, Ruleset
 
 KINDS = {
     "fisico": "físico",
@@ -8,20 +9,14 @@ KINDS = {
     "area": "em área",
     "mental": "mental",
 }
-REACTIONS: dict[Reaction, str] = {
-    "defesa": "Defender",
-    "esquiva": "Esquivar",
-    "revidar": "Revidar",
-    "aceitar": "Aceitar",
-}
 HEALTH = ("fora de combate", "por um fio", "com ferimentos", "com arranhões", "sem ferimentos")
-GRADES = {
-    "critical": "💥 **Crítico**",
-    "full": "🎯 **Dano completo**",
-    "partial": "➗ **Dano parcial**",
-    "tie": "⚖️ **Empate**",
-    "none": "🛡️ **Sem dano**",
-    "counter": "↩️ **Sem dano, e abre contra-ataque**",
+ICONS: dict[Grade, str] = {
+    "critical": "💥",
+    "full": "🎯",
+    "partial": "➗",
+    "tie": "⚖️",
+    "none": "🛡️",
+    "counter": "↩️",
 }
 ORDERS = {
     "perguntar": "perguntar sempre",
@@ -29,5 +24,32 @@ ORDERS = {
     "esquiva": "esquivar",
     "revidar": "revidar",
     "aceitar": "aceitar o golpe",
-    "melhor": "o melhor entre Defesa e Esquiva",
+    "melhor": "a melhor reação",
 }
+
+
+def pv_name(rules: Ruleset) -> str:
+    return escape(rules.label("pv"))
+
+
+def pm_name(rules: Ruleset) -> str:
+    return escape(rules.label("pm"))
+
+
+def labels(rules: Ruleset) -> dict[Reaction, str]:
+    """Of the reactions that it has."""
+    return {reaction: rule.label for reaction, rule in rules.reactions.items()}
+
+
+def own_label(rules: Ruleset, reaction: Reaction) -> str | None:
+    """Where the file calls it otherwise than Fórum does."""
+    label = rules.reactions[reaction].label
+    return None if label == REACTION_WORDS[reaction][0] else label
+
+
+def orders(rules: Ruleset) -> dict[str, str]:
+    own: dict[str, str] = {
+        key: (own_label(rules, key) or ORDERS[key]).lower() for key in rules.reactions
+    }
+    best = "o melhor entre Defesa e Esquiva" if rules.shipped else "reagir como menos doer"
+    return {"perguntar": ORDERS["perguntar"], **own, "melhor": best}

@@ -14,9 +14,9 @@ async def test_a_result_shows_dice_sums_the_rule_and_who_is_next(table):
     assert "um golpe baixo" in text_of(attack)
     text = text_of(await table.press("bia", "Defender"))
     for part in (
-        "🎲 1 + 4 = 5",
+        "🎲 1 + 4 (Ataque) = 5",
         "Ataque 5 > Defesa 4",
-        "10 − 3 (Defesa) = 7",
+        "10 (dano completo de Ana) − 3 (Defesa de Bia) = 7",
         "100 → 93 PV",
         "Esperando Ana e Bia",
     ):

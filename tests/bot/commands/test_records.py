@@ -8,6 +8,8 @@ from sqlalchemy import func, select
 
 from bot.storage.tables import metadata
 from bot.views.chronicle.as_html import LOCAL_TIMES
+from rules.forum.house.models import model
+from rules.forum.house.ruleset import digest
 from tests.support.table import WRITE, picture, text_of
 
 HOSTILE = "<script>alert(1)</script> **x** [a](http://b) {{7*7}}"
@@ -55,6 +57,7 @@ async def test_markdown_keeps_a_posts_formatting_and_no_html(table):
 async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
     for table.guild_id, table.channel_id in (2, 2), (1, 1):
         await table.forum()
+        await table("admin: /regras sistema modelo:d20")
         await table("ana: /post texto:Oi.")
         await table.fill("ana", await table.press("ana", "Editar"), "Olá.")
         await table.fill("ana", await table.press("ana", WRITE), "Amanhã eu termino.")
@@ -71,6 +74,7 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
         "retratos/ana-forum-Ana.webp",
         "rolagens-salvas.json",
         "rolagens.json",
+        f"sistemas/{digest(model('d20'))}.toml",
     ]
     assert "semente" not in json.loads(archive.read("combates/2-canal-1.json"))
     await table.refuses("admin: /servidor apagar", "sem volta")

@@ -60,7 +60,7 @@ async def test_an_import_is_undone_whole_once_and_only_by_its_author(table):
     undo = table.control("Desfazer")
     await table.restart()
     await table.refuses(table.pressing("bia", undo), "não há o que desfazer")
-    assert "apaguei 1 ficha nova e devolvi 1" in text_of(await table.press("ana", undo))
+    assert "apaguei 1 ficha nova e voltei atrás em 1" in text_of(await table.press("ana", undo))
     assert await owned(table) == before
     await table.refuses(table.pressing("ana", undo), "houve mudança")
 

@@ -93,7 +93,7 @@ async def test_files_as_people_save_them(table, data):
         (b'[{"nome": "A", "pv": [1, {}]}]', ["Ficha 1, coluna pv"]),
         (b'[{"nome": "A",}]', ["malformado"]),
         (b"[" * 100_000, ["níveis demais"]),
-        (b"", ["Não achei"]),
+        (b"", ["vazio"]),
         (b"\x89PNG\0\1\2", ["imagem"]),
         (b"PK\x03\x04broken", ["Não consegui abrir"]),
         (b"\xd0\xcf\x11\xe0", [".xls"]),

@@ -13,7 +13,7 @@ from sqlalchemy import update
 from bot.cli.verification import verify
 from bot.storage import backup, codec, documents, tables
 from bot.storage.upgrades import UPGRADES
-from rules.events import Event, Left, Secret
+from rules.events import Alert, Event, Left, Secret
 from rules.forum.events import Boosted
 from rules.forum.state import ForumSheet
 from tests.support.schema import schema, stored_types
@@ -39,7 +39,7 @@ def test_every_older_format_has_its_upgrades():
 
 
 def test_every_event_has_a_tag():
-    assert set(Event.types.values()) - {Secret, Boosted} == set(documents.EVENT_TAGS)
+    assert set(Event.types.values()) - {Alert, Secret, Boosted} == set(documents.EVENT_TAGS)
 
 
 def test_an_unknown_key_is_refused_at_any_depth():

@@ -124,6 +124,8 @@ def test_names_are_read_whole_in_any_case_and_accent():
         "contra-ataque (2ª vez) 3#d20": [("3#d20", "contra-ataque (2ª vez)")],
         "golpe forte max(d4; d6)": [("max(d4; d6)", "golpe forte")],
         "dano forca+1d6": [("forca+1d6", "dano")],
+        "2º ataque 1d20+5": [("1d20+5", "2º ataque")],
+        "Goblin 2 d20": [("d20", "Goblin 2")],
         "d20+5; 1d8": [("d20+5", ""), ("1d8", "")],
         "d20 ataque; depois fujo; 1d8 dano": [("d20", "ataque; depois fujo"), ("1d8", "dano")],
         "d20 ; que medo": [("d20", "; que medo")],
@@ -160,6 +162,13 @@ def test_labels_and_separate_rolls(text, read):
         "8d4kh4!": "explodiram antes",
         "3d6>3": ">>4",
         "3d6<=2": "<<2",
+        "2d6+3 - dano": "tire o traço",
+        "Ataque - 1d20+5": "tire o traço",
+        "Goblin 2 d20+3": "cole-o",
+        "1d20+5 / 1d8+3": "separe com “;”",
+        "3x 1d20+2": "3#d20",
+        "2d6+3 x 2 crítico": "(2d6+3)x2",
+        "10 dados de 6": "10d6",
     }.items(),
 )
 def test_a_roll_with_two_readings_says_how_to_write_the_other(text, advice):
@@ -168,7 +177,17 @@ def test_a_roll_with_two_readings_says_how_to_write_the_other(text, advice):
 
 @pytest.mark.parametrize(
     "text",
-    ["3d6>10", "2d20kh>=15", "4d6! dano", "(6d6>>4)+1", "5d10+3d10>>8", "(4d6)++2", "8d4!k4"],
+    [
+        "3d6>10",
+        "2d20kh>=15",
+        "4d6! dano",
+        "(6d6>>4)+1",
+        "5d10+3d10>>8",
+        "(4d6)++2",
+        "8d4!k4",
+        "1d6 - forca",
+        "2d20kh vantagem",
+    ],
 )
 def test_a_roll_with_one_reading_has_no_warning(text):
     assert parse(text).warning == ""

@@ -1,0 +1,1 @@
+"""Rule files: reading one, checking it, and the shipped models."""

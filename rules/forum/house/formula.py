@@ -1,0 +1,117 @@
+"""One formula of a rule file, parsed once."""
+
+from collections.abc import Callable, Mapping
+from operator import itemgetter
+from typing import NamedTuple
+
+from rules.dice.expression import (
+    Branch,
+    Dependent,
+    Expression,
+    Fault,
+    Leaf,
+    Name,
+    Number,
+    Operation,
+    Scope,
+    Steps,
+    Table,
+    Term,
+    evaluate,
+    has_dice,
+)
+from rules.dice.rolling import faces_of, roll
+from rules.dice.source import Dice
+from rules.refusal import Refusal
+
+MAX_RESULT = 10**15  # above and below a fraction's bar
+Values = Mapping[str, Number]
+Reckoning = Callable[[Values], Number]
+
+
+class FormulaFailed(Refusal):
+    def __init__(self, where: str, cause: str) -> None:
+        super().__init__(where, cause)
+        self.where = where
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"A fórmula de {self.where} falhou: {self.cause}."
+
+
+class Thrown(NamedTuple):
+    value: Number
+    shown: tuple[int, ...] = ()
+    faces: tuple[int, ...] = ()  # as they fell, to work the formula out again
+
+
+class Formula:
+    def __init__(
+        self, where: str, expression: Expression, tables: dict[str, Table], *, bounded: bool = True
+    ) -> None:
+        self.where = where
+        self.expression = expression
+        self.tables = tables
+        self.bounded = bounded
+        self.names = tuple(dict.fromkeys(name.key for name in expression.names))
+        self.has_dice = has_dice(expression.steps)
+        self.size = len(expression.all_steps)
+        self._reckon = self._compiled(expression.steps)
+
+    @property
+    def text(self) -> str:
+        return self.expression.text
+
+    def scope(self, values: Values) -> Scope:
+        return Scope({name: values[name] for name in self.names}, self.tables)
+
+    def value(self, values: Values) -> Number:
+        """Of one that has no dice."""
+        try:
+            return self.checked(self._reckon(values))
+        except Fault as fault:
+            raise FormulaFailed(self.where, fault.cause) from None
+
+    def throw(self, values: Values, dice: Dice, most_dice: int) -> Thrown:
+        scope = self.scope(values)
+        try:
+            [result] = roll(self.expression, dice, scope, most_dice)
+        except Fault as fault:
+            raise FormulaFailed(self.where, fault.cause) from None
+        except Refusal:
+            raise FormulaFailed(self.where, "são dados demais para um confronto") from None
+        shown = (pool.term.shown(face) for pool in result.pools for face in pool.faces)
+        return Thrown(self.checked(result.total), tuple(shown), faces_of([result]))
+
+    def checked(self, value: Number) -> Number:
+        if self.bounded and max(abs(value.numerator), value.denominator) > MAX_RESULT:
+            raise FormulaFailed(self.where, "o resultado tem algarismos demais")
+        return value
+
+    def _compiled(self, steps: Steps) -> Reckoning:
+        """The evaluator is run once, on functions. Odds call the outcome thousands of times."""
+        return evaluate(steps, self._leaf, _combined)
+
+    def _leaf(self, step: Leaf) -> Reckoning:
+        if isinstance(step, Name):
+            return itemgetter(step.key)
+        if isinstance(step, Branch):
+            test, then, otherwise = map(self._compiled, (*step.inputs, step.then, step.otherwise))
+            return lambda values: then(values) if test(values) else otherwise(values)
+        if isinstance(step, Dependent):
+            inputs = list(map(self._compiled, step.inputs))
+            tables = Scope(tables=self.tables)
+            return lambda values: _number(step.resolve([f(values) for f in inputs], tables)[0])
+        if isinstance(step, Term):
+            return lambda _: _number(step)
+        return lambda _: step
+
+
+def _number(step: object) -> Number:
+    assert isinstance(step, Number), "a formula with dice is thrown"
+    return step
+
+
+def _combined(operation: Operation, left: Reckoning, right: Reckoning) -> Reckoning:
+    apply = operation.apply
+    return lambda values: apply(left(values), right(values))

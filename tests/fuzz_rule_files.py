@@ -1,0 +1,46 @@
+"""Fuzzes rule files: any bytes are refused, or load and play. It needs atheris."""
+
+import sys
+from contextlib import suppress
+from itertools import islice
+from random import Random
+
+import atheris
+
+with atheris.instrument_imports(include=["rules", "bot.games.forum"]):
+    from bot.games.forum.house_system import check_file, read
+    from bot.games.forum.results import result
+    from rules import roster
+    from rules.dice.source import from_generator
+    from rules.forum.events import Resolved
+    from rules.forum.house.models import MODELS, model
+    from rules.forum.state import ForumFight, ForumSheet, LoadedHouse
+    from rules.forum.system import FORUM
+    from rules.refusal import Refusal
+    from rules.simulation import _play_out
+    from rules.system import Play
+    from tests.support.rule_files import rule_file
+
+
+def check(data):
+    """The first bytes pick a file and a place in it, so that most inputs get past the syntax."""
+    random = Random(data[:4])
+    base = random.choice([model(random.choice([*MODELS])), rule_file(random), ""]).encode()
+    start = random.randint(0, len(base))
+    file = base[:start] + data[5:] + base[start + (data[4:5] or b"0")[0] % 8 :]
+    fight = None
+    with suppress(Refusal):
+        assert check_file(file)
+        house = LoadedHouse(file="f", loaded=read(file))
+        opened = ForumFight(name="", narrators=["a"], house=house, tempo_given=False)
+        play = Play(FORUM, opened, from_generator(random))
+        for side in "ab":
+            roster.add_npcs(play, "a", side, ForumSheet(), 2, side, hidden=False)
+        fight = opened
+    for _ in islice(_play_out(play), 20) if fight else ():
+        assert all(result(each, fight) for each in play.events if isinstance(each, Resolved))
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

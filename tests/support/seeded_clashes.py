@@ -1,0 +1,67 @@
+"""Seeded Fórum clashes of every kind, through names that commit 0d75e1a has too.
+
+`python -m tests.support.seeded_clashes`, with that commit's `rules` first on the path, printed
+tests/fixtures/clashes-0d75e1a.txt.
+"""
+
+from random import Random
+
+from rules.dice.source import from_generator
+from rules.fight import Effect
+from rules.forum import queue
+from rules.forum.events import Resolved
+from rules.forum.state import Answer, Boost, Clash, ForumFight, ForumHouse, ForumSheet, Strike
+from rules.forum.system import FORUM
+from rules.system import Play
+
+COUNT = 1500
+KINDS = ["fisico", "distancia", "magico", "bala", "area", "mental"]
+
+
+def played(seed):
+    random = Random(seed)
+    pick, roll = random.choice, random.randint
+    house = ForumHouse(pick(["1d6", "1d6", "1d2", "2d6!", "1d10/2", "4dF"]))
+    fight = ForumFight(name="", narrators=["mestre"], house=house)
+    for number in range(1, 8):
+        sheet = ForumSheet(
+            500, 0, *(roll(0, 5) for _ in range(3)), roll(3, 5), 0, *(roll(0, 5) for _ in range(3))
+        )
+        identity = {"name": "", "side": "", "owner": "", "sheet_id": 1, "hidden": False}
+        fight.combatants.append(FORUM.enlist(fight, id=number, sheet=sheet, **identity))
+        if not roll(0, 4):
+            fight[number].effects = (Effect("E", pick(["bonus", "penalidade"]), roll(1, 6), 1),)
+    people = random.sample(range(1, 8), 7)
+
+    def boost():
+        return Boost(None, pick([0, 0, 0, 2, -3]), pick([0, 0, 0, 1, -9]))
+
+    surprise = not roll(0, 7)
+    reactions = ["aceitar"] if surprise else ["defesa", "esquiva", "revidar", "aceitar"]
+    clash = Clash(
+        id=1,
+        strikes=[Strike(each, boost()) for each in people[: pick([1, 1, 1, 2, 3, 4])]],
+        answers={
+            each: Answer(pick(reactions), boost()) for each in people[4 : 4 + pick([1, 1, 2, 3])]
+        },
+        kind=pick(KINDS),
+        surprise=surprise,
+        counter=surprise and not roll(0, 1),
+    )
+    play = Play(FORUM, fight, from_generator(random))
+    queue.resolve(play, clash)
+    return fight, clash, next(event for event in play.events if isinstance(event, Resolved))
+
+
+def line(seed):
+    fight, _, event = played(seed)
+    verdicts = (
+        f"{v.reaction[0]}{v.opposition}:{v.grade}:{v.victim}:{v.damage}" for v in event.verdicts
+    )
+    openings = sum(len(each.openings) for each in fight.combatants)
+    lost = sum(500 - each.pv for each in fight.combatants)
+    return f"{event.attack} {event.discarded or 0} {' '.join(verdicts)} {openings} {lost}"
+
+
+if __name__ == "__main__":
+    print(*map(line, range(COUNT)), sep="\n")
