@@ -14,7 +14,7 @@ DASHES = ("-", "--", "---", "–", "—", "−", "n/a")
 TICKS = dict.fromkeys("✓✔☑✅", True) | dict.fromkeys("☐❌✗✘", False)
 OUT_OF = re.compile(r"([0-9][0-9.]*)\s*(?:/|de)\s*([0-9][0-9.]*)")
 SPENT = ("pv", "pm", "ela")  # in these, `35/40` is what is left of 40
-UNIT = re.compile(r"(?<=[0-9])\s*(?:pvs?|pms?|hp|mp|pts?|pontos?|m|metros?)\.?$")
+UNIT = re.compile(r"(?<=[0-9])\s*(?:pvs?|pms?|hp|mp|pts?|pontos?|m|metros?|%)\.?$")
 POOL = re.compile(r"([0-9]+)\s*(?:d6?|dados?)")
 ROUNDING_ERROR = re.compile(r"[-+]?[0-9]{1,9}[.,](?:0{8}|9{8})[0-9]*")
 EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+0?[0-9]")  # as a narrow column shows a million

@@ -57,6 +57,7 @@ class SheetForm(ABC, Generic[S]):
     parts: str  # the column that lists powers or weapons
     part_options: Mapping[str, Field]
     labels: Mapping[str, str] = {}  # where a column's name lacks accents or capitals
+    short: Mapping[str, str] = {}  # abbreviations that are not among the usual ones
     telling: frozenset[str]  # the columns that mark a sheet as this game's
     pools: frozenset[str] = frozenset()  # those that may be written `4D`
 
@@ -118,7 +119,8 @@ class Forms(dict[str, AnyForm]):
     @property
     def titles(self) -> Titles:
         shown = {key_of(f.label(column)): column for f in self.values() for column in f.columns}
-        return Titles(shown | {column: column for column in self.columns})
+        short = {key: column for form in self.values() for key, column in form.short.items()}
+        return Titles(short | shown | {column: column for column in self.columns})
 
 
 def distinct(parts: list[N], what: str) -> tuple[N, ...]:

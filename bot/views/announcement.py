@@ -19,7 +19,7 @@ SHORT_WORKING = 900  # a single command's arithmetic stays on its card up to thi
 SECTION = 1800
 MARGIN = 300  # for titles, and for commands that grow when they are made tappable
 HOW_TO_JOIN = """\
-Para jogar, faça a ficha com `/ficha criar {}` e toque em **Entrar**. Quem narra chama NPCs com \
+Para jogar, faça a ficha com `{}` e toque em **Entrar**. Quem narra chama NPCs com \
 `/combate npc`."""
 
 
@@ -176,7 +176,7 @@ class _Announcement:
         entry = self.entry
         lines = [self.presenter.hold_up(self.sight.fight)]
         if any(isinstance(event, events.Opened) for event in self.seen):
-            lines.append(f"\n{HOW_TO_JOIN.format(entry.fight.system)}")
+            lines.append(f"\n{HOW_TO_JOIN.format(self.presenter.how_to_make_a_sheet(entry.fight))}")
         if _proofs(self.seen) and not entry.fight.closed:
             lines.append("-# O anexo é o lacre dos dados, para quem quiser conferi-los no fim.")
         if entry.fight.closed:

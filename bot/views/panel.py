@@ -72,7 +72,7 @@ def _overview(presenter: AnyPresenter, sight: AnySight, width: int, most: int) -
             lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
     narrators = listing((named_mention(fight, person) for person in fight.narrators), most=2)
     deadline = f"prazo de {duration(fight.deadline)}" if fight.deadline else "sem prazo"
-    lines.append(f"\n-# {sight.system.title} · narra {narrators} · {deadline}")
+    lines.append(f"\n-# {escape(presenter.title(fight))} · narra {narrators} · {deadline}")
     return "\n".join(lines)
 
 

@@ -109,6 +109,13 @@ class Presenter(ABC, Generic[F, C, H]):
         """The game's help, where the house rules make the usual page wrong."""
         return ""
 
+    def title(self, fight: F) -> str:
+        """What the fight's rules are called."""
+        return self.system.title
+
+    def how_to_make_a_sheet(self, fight: F) -> str:
+        return f"/ficha criar {self.system.key}"
+
     def stage(self, fight: F) -> str:
         return f"Rodada {fight.round}"
 

@@ -202,7 +202,7 @@ def opening(presenter: AnyPresenter, sight: AnySight) -> str:
     held = " Cada rodada espera a narração." if fight.narrated else ""
     return "\n".join(
         [
-            f"⚔️ **Combate aberto** em {sight.system.title}, por {narrator}.",
+            f"⚔️ **Combate aberto** em {escape(presenter.title(fight))}, por {narrator}.",
             presenter.setup(fight),
             f"Prazo para cada resposta: {duration(fight.deadline)}.{held}",
         ]

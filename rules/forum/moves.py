@@ -82,9 +82,10 @@ def why_not_react(
         with suppress(FormulaFailed):  # the queue cancels such a clash
             if rule.when.value(values_for_when(fight, fighter, clash, boost)):
                 return None
-        return f"Contra esse ataque, {fighter.name} não pode {rule.label.lower()}."
+        return f"{fighter.name} não cumpre a condição de {rule.label} contra esse ataque."
     blocks = fighter.sheet.blocks_bullets or (boost.power and boost.power.blocks_bullets)
-    verb = rule.label.lower()
+    usual = rule.label == REACTION_WORDS[reaction][0]
+    verb = rule.label.lower() if usual else f"usar {rule.label}"
     match reaction, clash.kind:
         case "defesa", "bala" if not blocks:
             return f"{fighter.name} não tem como bloquear balas."

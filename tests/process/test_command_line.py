@@ -9,6 +9,7 @@ import pytest
 from bot.cli import main
 from bot.cli.logs import Redacting
 from bot.settings import Settings
+from rules.forum.house.models import model
 from tests.support.bot_process import TOKEN, command_line
 from tests.support.loopback import is_private, words
 
@@ -140,3 +141,12 @@ async def test_a_backup_goes_out_and_comes_back_through_pipes(tmp_path):
     export = (tmp_path / "combate-1.json").read_text()
     assert "Tudo confere" in (await command_line(tmp_path, "verificar", "-", stdin=export))[1]
     assert "legíveis" in (await command_line(tmp_path, "conferir", **restored))[1]
+
+
+async def test_a_rule_file_is_checked_without_discord(tmp_path):
+    (tmp_path / "certo.toml").write_text(model("d20"), "utf-8")
+    (tmp_path / "errado.toml").write_text(model("d20").replace("[ataque]", "[atque]"), "utf-8")
+    code, output = await command_line(tmp_path, "conferir-sistema", "certo.toml")
+    assert code == 0 and "o arquivo está certo" in output
+    code, output = await command_line(tmp_path, "conferir-sistema", "errado.toml")
+    assert code == 1 and "Seria ataque?" in output

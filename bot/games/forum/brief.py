@@ -9,7 +9,7 @@ from rules.events import Event, RoundBegan
 from rules.forum import events as e
 from rules.forum.house.ruleset import Row
 from rules.forum.state import Boost, ForumFight
-from rules.names import listing
+from rules.names import fold, listing
 
 HITS = {
     "critical": "💥 {} {}acerta um crítico em {}",
@@ -22,6 +22,7 @@ MISSES = {
     "esquiva": "💨 {target} esquiva do {blow} de {attackers}",
     "aceitar": "🛡️ O {blow} de {attackers} não fere {target}",
 }
+SAID_ALREADY = ("acerto", "acertou", "revide")
 BLOW_BY_BLOW = Row("Sem dano", None, None, None, counter=False)
 
 
@@ -113,7 +114,7 @@ def _opens(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> bool:
 
 
 def _own_name(row: Row) -> str:
-    return "" if row.is_usual or row.name in ("Acerto", "Revide") else f" ({escape(row.name)})"
+    return "" if row.is_usual or fold(row.name) in SAID_ALREADY else f" ({escape(row.name)})"
 
 
 def _hit(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:

@@ -87,4 +87,4 @@ def own_totals(fight: ForumFight, fighter: Fighter, clash: Clash) -> str:
     legal = legal_reactions(fighter, clash, fight)
     guards = [Answer(each) for each in legal if each in ("defesa", "esquiva")]
     totals = "; ".join(_own_total(fight, clash, fighter, answer) for answer in guards)
-    return f"Seu total: {totals}." if guards else "Sem um poder, não dá para evitar o golpe."
+    return f"Seu total: {totals}." if guards else "A ficha de quem ataca é oculta."

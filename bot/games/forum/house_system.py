@@ -9,7 +9,7 @@ from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import Upload
 from bot.commands.house_rules import require_setter
-from bot.games.forum.rules_text import in_words
+from bot.games.forum.rules_text import cautions, in_words
 from bot.inputs.text_file import as_text
 from bot.storage import rule_files, servers, sheets
 from bot.storage.sheets import StoredSheet
@@ -92,7 +92,7 @@ async def _adopt(context: Context, rules: Ruleset) -> Card:
         "estavam. Todos veem estas regras em `/regras sistema`."
     )
     return Card(
-        "\n".join([*lacking, in_words(rules)]),
+        "\n".join([*cautions(rules), *lacking, in_words(rules)]),
         rules.name,
         lead,
         files=[_file(rules)] if "modelo" in context.request.options else [],
@@ -123,4 +123,5 @@ def _lacking(rules: Ruleset, stored: list[StoredSheet]) -> list[str]:
 def check_file(data: bytes) -> str:
     """For the command line: markup."""
     rules = read(data)
-    return f"{bold(rules.name)}: o arquivo está certo.\n\n{in_words(rules)}"
+    verdict = f"{bold(rules.name)}: o arquivo está certo."
+    return "\n".join([verdict, *cautions(rules), "", in_words(rules)])

@@ -242,7 +242,7 @@ def set_posture(
     if tatica == "mais_proximo":
         raise Refusal("Fórum não tem tabuleiro. Escolha atacar ao acaso ou o mais fraco.")
     if reacao and reacao not in (known := orders(play.fight.rules)):
-        options = listing(known, "ou")
+        options = listing((f"{key} ({words})" for key, words in known.items()), "ou")
         raise Refusal(f"Em {play.fight.rules.name} não há essa reação. Pode ser {options}.")
     for fighter in lookup.acting(play.fight, play.actor, como):
         old = fighter.posture

@@ -44,6 +44,12 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
     def rules(self, house: ForumHouse) -> str:
         return in_words(house.rules) if house.file else ""
 
+    def title(self, fight: ForumFight) -> str:
+        return fight.rules.name
+
+    def how_to_make_a_sheet(self, fight: ForumFight) -> str:
+        return "/ficha colar" if fight.house.file else super().how_to_make_a_sheet(fight)
+
     def setup(self, fight: ForumFight) -> str:
         order = "assim que respondidos" if fight.immediate else "na ordem de iniciativa"
         tempo = f"{count(fight.tempo, 'ação', 'ações')} por rodada"

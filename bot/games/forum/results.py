@@ -178,9 +178,14 @@ class _Explanation:
         known = self.meeting(verdict)
         name = partial(self.ladder_name, verdict)
         deciding, *dealing = verdict.faces or ((), (), ())
-        totals = (name(key, known.get(key)) for key in ("atacante.total", "alvo.total"))
-        why = explained(row.condition, deciding) if row.condition else " contra ".join(totals)
-        lines = [f"{ICONS[row.grade]} {bold(row.name)}: {why}"]
+        if row.condition:
+            why = f": {explained(row.condition, deciding)}"
+        elif self.rules.reactions[verdict.reaction].compares_totals:
+            totals = (name(key, known.get(key)) for key in ("atacante.total", "alvo.total"))
+            why = f": {' contra '.join(totals)}"
+        else:
+            why = ": nenhuma das outras linhas valeu" if verdict.row else ""
+        lines = [f"{ICONS[row.grade]} {bold(row.name)}{why}"]
         hits = (
             (row.damage, verdict.target, verdict.dealt),
             (row.riposte, self.event.opener, verdict.returned),

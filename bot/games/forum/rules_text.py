@@ -69,6 +69,25 @@ def _sheet(rules: Ruleset) -> list[str]:
     return lines
 
 
+def cautions(rules: Ruleset) -> list[str]:
+    """What loads, but will not do what its writer may expect."""
+    reactions = rules.reactions.items()
+    idle = [] if any(rule.reads_total("atacante") for _, rule in reactions) else ["Ataque"]
+    idle += (r.label for key, r in reactions if key != "aceitar" and not r.reads_total("alvo"))
+    lines = []
+    if idle:
+        lines.append(
+            f"⚠️ Bônus de poderes e efeitos não mudam nada em {escape(listing(idle))}: eles somam "
+            "ao total, e a escada não lê esse total nem a margem."
+        )
+    if rules.label("pm") != "PM" and "pm" not in {*rules.attributes, *rules.derived}:
+        lines.append(
+            f"⚠️ Todos ficam com 0 de {word_for(rules, 'pm')}, porque falta pm nos atributos ou "
+            "nos derivados."
+        )
+    return lines
+
+
 def in_words(rules: Ruleset) -> str:
     tempo = (
         actions_in_words(rules, rules.actions)

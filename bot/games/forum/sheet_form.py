@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Mapping
 
 from bot.games.forum.words import KINDS, pm_name
@@ -94,6 +95,8 @@ class ForumForm(SheetForm[ForumSheet]):
             self.options = table(**numbers, bloqueia_balas=USUAL_OPTIONS["bloqueia_balas"])
             self.labels = rules.labels
             self.telling = frozenset(numbers)
+            starts = Counter(key[:3] for key in numbers)
+            self.short = {key[:3]: key for key in numbers if starts[key[:3]] == 1}
             self.seldom = ("guardados", "bloqueia_balas")
 
     @property

@@ -35,6 +35,7 @@ MAX_FORMULA_DICE = 1000
 # The bot's own words: in formulas, on sheets and in /combate ajustar.
 TAKEN = {*CURRENT, *ROLLED, *SIDES, "margem", "golpe", "bloqueia_balas"}
 TAKEN |= {"nome", "sistema", "poderes", "guardados", "lado", "oculto", "pv_perdidos", "pm_gastos"}
+OTHER_ACTIONS = ("ataque", "atacar", "usar")
 USUAL_LABELS = {"pv": "PV", "pm": "PM", "acoes": "Ações"}
 
 
@@ -88,6 +89,8 @@ class _Compiler:
         reactions = {key: self._reaction(key, each) for key, each in sections.items() if each}
         if len({fold(rule.label) for rule in reactions.values()}) < len(reactions):
             raise fault((), "duas reações têm o mesmo nome. Dê um a cada uma")
+        for key in (key for key, rule in reactions.items() if fold(rule.label) in OTHER_ACTIONS):
+            raise fault((key, "nome"), "nos colchetes, esse nome já é outra ação. Escolha outro")
         return Ruleset(
             text=text,
             name=_label(("nome",), file.nome),
@@ -210,10 +213,19 @@ class _Compiler:
             if f"atacante.{key}" in names:
                 raise fault(path, f"diga de quem é: atacante.{key} ou alvo.{key}")
             if side in SIDES and bare in names:
-                raise fault(path, f"aqui só valem os nomes de quem rola, sem “{side}.”: {bare}")
+                own = f"aqui só valem os nomes de quem rola, sem “{side}.”: {bare}"
+                raise fault(path, f"{own}. O que depende dos dois lados vai na escada")
+            if (meant := _usual_slip(side, bare)) in names:
+                raise fault(path, f"não conheço “{key}”. Seria {meant}?")
             if key in self.tables:
                 raise fault(path, f"{key} é uma tabela, e se usa como {key}(nivel)")
             raise fault(path, unknown(key, names))
+
+
+def _usual_slip(side: str, name: str) -> str:
+    if side in ("defensor", "vitima"):
+        return f"alvo.{name}"
+    return f"{side}.completo" if name == "dano" else ""
 
 
 def _label(path: Path, text: str) -> str:

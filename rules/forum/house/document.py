@@ -33,12 +33,18 @@ SYNTAX = {
     "Expected '='": "falta o “=”. Num nome de várias palavras use _, como em forca_bruta",
     "Expected newline": "sobrou algo no fim da linha. Fórmulas vão entre aspas; "
     "comentários, depois de #; e decimais levam ponto",
-    "Unclosed array": "falta uma vírgula entre os itens, ou o “]” que fecha a lista",
+    "Unclosed array": "falta uma vírgula entre os itens (veja o fim da linha anterior), ou o “]” "
+    "que fecha a lista",
     "Unclosed inline|Invalid initial": "o que está entre { e } vai numa linha só, separado por "
     "vírgulas, sem vírgula no fim",
     "Cannot|Duplicate": "esse nome ou essa seção já apareceu antes",
     "Expected '\\]": "falta fechar o colchete da seção",
 }
+COSTS = "“custo” é em ações. O que custa PM é um poder, criado com /ficha poder"
+OWN_REACTION = (
+    "as reações são [defesa], [esquiva], [revidar] e [aceitar]. Use uma delas, e ponha dentro o "
+    'nome que quiser, como em nome = "Aparar"'
+)
 KINDS = {
     "int": "um número inteiro, sem aspas",
     "string": "um texto entre aspas",
@@ -241,6 +247,10 @@ def _explained(error: ErrorDetails) -> Refusal:
         case "extra_forbidden":
             if tuple(above) == ("aceitar",) and last in ("custo", "quando"):
                 return fault(path, "aceitar é sempre possível, e não custa nada")
+            if above and str(last).startswith("custo"):
+                return fault(path, COSTS)
+            if not above and isinstance(error["input"], dict) and "escada" in error["input"]:
+                return fault(path, OWN_REACTION)
             return fault(above, unknown(str(last), _keys_at(above)))
         case "missing" if not above and last != "nome":
             return fault((), f"falta a seção [{last}]")
@@ -265,5 +275,7 @@ def _explained(error: ErrorDetails) -> Refusal:
             return fault(path, "use no máximo 6 casas decimais")
     expected = KINDS.get(error["type"].partition("_")[0], "outro tipo de valor")
     if above == ["atributos"] and isinstance(error["input"], str):
-        expected += ". Uma fórmula fica em [derivados]"
+        expected += ". Uma fórmula fica em [derivados], e não há atributos de texto"
+    if last == "custo":
+        expected += f". Repare que {COSTS}"
     return fault(path, f"aqui vai {expected}")

@@ -88,6 +88,15 @@ class ReactionRule:
     def formulas(self) -> list[Formula]:
         return [*self.test.formulas, *(each for row in self.ladder for each in row.formulas)]
 
+    def reads_total(self, side: str) -> bool:
+        names = {name for row in self.ladder for each in row.formulas for name in each.names}
+        return bool(names & {"margem", f"{side}.total"})
+
+    @cached_property
+    def compares_totals(self) -> bool:
+        named = (set(row.condition.names) for row in self.ladder if row.condition)
+        return any("margem" in each or {"atacante.total", "alvo.total"} <= each for each in named)
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Ruleset:

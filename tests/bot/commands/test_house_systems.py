@@ -67,7 +67,7 @@ async def test_a_clash_follows_the_file_and_is_explained_from_it(table):
     await fight(table, ana="Sorte: 7; Reflexo: 1")
     assert labels_of(await table("ana: /ataque alvo:Bia"))[:2] == ["Bloquear", "Aceitar"]
     await table.refuses("bia: /esquiva", "não existe esquivar. Use /defesa (Bloquear) ou /aceitar")
-    await table.refuses("bia: /revidar", "não pode revidar")
+    await table.refuses("bia: /revidar", "não cumpre a condição de Revidar")
     said = text_of(await table.press("bia", "Bloquear"))
     for part in (
         "🎲 7 [1, 1, 1, 1, 1, 1, 1] em (7 (Sorte))d1 + 1 (Reflexo) = 8",
@@ -223,3 +223,14 @@ async def test_the_manuals_own_example_loads_and_plays(table):
     await fight(table, ana="Técnica: 30; Graduação: 3", bia="Vigor: 1", rules=text)
     await table("ana: /ataque alvo:Bia")
     assert "Golpe limpo" in text_of(await table.say("bia", "[desvio]"))
+
+
+async def test_loading_warns_of_what_will_do_nothing(table):
+    said = text_of(await load(table))
+    assert "não mudam nada em Revidar:" in said and "Todos ficam com 0 de Chakra" in said
+
+
+async def test_a_files_attribute_is_read_by_its_first_letters_and_as_a_percentage(table):
+    await load(table)
+    said = text_of(await table("ana: /ficha colar texto:Nome: Ana; POT: 65%"))
+    assert "Potência 65" in said

@@ -63,6 +63,11 @@ def test_a_file_as_people_save_it(data):
         ('dano = "forca"', 'dano = "600d6 + 600d6"', "limite é 1000"),
         ('dano = "forca"', f'dano = "{"1+" * 250}1"', "500 caracteres"),
         ('dano = "forca"', "dano = forca", "faltam as aspas"),
+        ("- alvo.vigor", "- defensor.vigor", "Seria alvo.vigor?"),
+        ("- alvo.vigor", "- atacante.dano", "Seria atacante.completo?"),
+        ("[defesa]", "[aparar]", "Use uma delas, e ponha dentro o nome"),
+        ("[defesa]", "[defesa]\ncusto_pm = 2", "O que custa PM é um poder"),
+        ('nome = "Aparar"', 'nome = "Ataque"', "já é outra ação"),
         ("- alvo.vigor", "- vigor", "1ª linha da escada, dano: diga de quem é"),
         ('"20 + 5 * vigor"\npm = "3 * mente"', '"pm"\npm = "pv"', "depende de si mesma"),
         ('"20 + 5 * vigor"', '"1d6"', "não pode rolar dados"),
@@ -148,3 +153,8 @@ def test_past_its_limit_an_estimate_is_near_and_says_so():
 def test_any_file_has_odds_that_add_up(seed):
     fight, clash = duel(rule_file(Random(seed)))
     assert all(sum(each.rows.values()) == 1 for each in clash_odds(fight, clash, 1, None, 50))
+
+
+@pytest.mark.parametrize("key", MODELS)
+def test_no_model_draws_a_caution(key):
+    assert "⚠️" not in check_file(model(key).encode())
