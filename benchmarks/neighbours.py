@@ -41,6 +41,7 @@ combate avancar
 ataque como:A{LONG} 1 alvo:B* com:A*
 aceitar como:todos ataque:todos
 combate avancar
+usar como:A* poder:Cura alvo:*
 juntar como:todos | refused
 recusar como:todos | refused
 contra-ataque como:todos | either
@@ -89,6 +90,7 @@ combate pausar
 combate retomar
 combate desfazer
 combate historico
+combate salvar nome:Horda
 combate exportar formato:json
 combate exportar formato:html
 combate exportar
@@ -107,6 +109,10 @@ rolagens
 ficha listar
 ficha ver nome:F1
 ficha usar nome:F1
+ficha compartilhar nome:F1
+ficha aprovar
+duelo oponente:ana personagem:F1
+combate abrir encontro:Horda
 ficha editar nome:F1 pv:2
 ficha poder ficha:F1 nome:P1 bonus:2
 chances dados:1000d100 | refused
@@ -164,6 +170,8 @@ class Neighbours:
         await self.play(f"combate abrir sistema:{system} {opening}")
         for side in "AB":
             await self.play(f"ficha criar {system} nome:{side}{LONG} {sheet}")
+            if system == "forum":
+                await self.play(f"ficha poder ficha:{side}{LONG} nome:Cura cura:1 tipo:area")
             await self.play(f"combate npc ficha:{side}{LONG} quantidade:25 lado:{side}")
         await self.play(f"iniciativa{script}")
         await self.measure("rascunho", self.table.press("admin", "Minha vez"))

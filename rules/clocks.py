@@ -75,12 +75,16 @@ def skip_absent(play: Play[F]) -> None:
     """Ends, because a round in which nobody acts pauses the fight."""
     fight = play.fight
     told = {e.person for e in play.events if isinstance(e, Missed)}
-    while fight.misses and (
-        absent := {
-            d.person
-            for d in rounds.asked(play.system, fight)
-            if d.timed and fight.is_absent(d.person)
-        }
+    while (
+        fight.misses
+        and not (fight.duel and fight.decided)
+        and (
+            absent := {
+                d.person
+                for d in rounds.asked(play.system, fight)
+                if d.timed and fight.is_absent(d.person)
+            }
+        )
     ):
         play.events += map(Skipped, sorted(absent - told))
         told |= absent

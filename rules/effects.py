@@ -23,8 +23,15 @@ def begin(play: Play[F], combatant: Combatant, effect: Effect) -> None:
         raise Refusal(f"{combatant.name} está fora de combate. Veja /combate ajustar.")
     if not has_room(combatant, effect):
         raise Refusal(f"{combatant.name} já tem {MAX_EFFECTS} efeitos, que é o limite.")
-    combatant.effects = (*_others(combatant, effect.name), effect)
+    under_way = play.fight.round and not play.fight.held
+    if under_way and not effect.helpful and play.system.has_acted(combatant):
+        effect = replace(effect, late=True)
+    combatant.effects = with_effect(combatant, effect)
     play.emit(EffectBegan(combatant.id, effect, last_round(play.fight, effect)))
+
+
+def with_effect(combatant: Combatant, effect: Effect) -> tuple[Effect, ...]:
+    return (*_others(combatant, effect.name), effect)
 
 
 def end(play: Play[F], combatant: Combatant, typed: str) -> None:
@@ -34,7 +41,7 @@ def end(play: Play[F], combatant: Combatant, typed: str) -> None:
 
 
 def last_round(fight: F, effect: Effect) -> int:
-    under_way = fight.round and not fight.held
+    under_way = fight.round and not fight.held and not effect.late
     first = fight.round if under_way else fight.round + 1
     return first + effect.rounds - 1
 
@@ -42,14 +49,21 @@ def last_round(fight: F, effect: Effect) -> int:
 def tick(play: Play[F]) -> None:
     for combatant in play.fight.combatants:
         for effect in combatant.effects:
-            if combatant.standing and effect.kind in ("dano", "cura"):
-                amount = -effect.amount if effect.helpful else effect.amount
-                play.system.hurt(play, combatant, amount, effect.name)
-            if combatant.standing and effect.rounds == 1:
+            if combatant.standing and not effect.late:
+                play.system.apply_effect(play, combatant, effect)
+            if combatant.standing and effect.rounds == 1 and not effect.late:
                 play.emit(EffectEnded(combatant.id, effect.name))
-        combatant.effects = tuple(
-            replace(e, rounds=e.rounds - 1) for e in combatant.effects if e.rounds > 1
-        )
+        combatant.effects = next_round(combatant)
+        for effect in play.system.innate_effects(combatant) if combatant.standing else ():
+            play.system.apply_effect(play, combatant, effect)
+
+
+def next_round(combatant: Combatant) -> tuple[Effect, ...]:
+    return tuple(
+        replace(effect, late=False) if effect.late else replace(effect, rounds=effect.rounds - 1)
+        for effect in combatant.effects
+        if effect.late or effect.rounds > 1
+    )
 
 
 def _others(combatant: Combatant, name: str) -> tuple[Effect, ...]:

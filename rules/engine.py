@@ -30,8 +30,12 @@ def step(
     actor: Person | None = None,
     *,
     settles: bool = True,
+    seed: str = "",
 ) -> Outcome[F]:
-    """`fight` is never changed. What is no part of the game, like a free roll, does not settle."""
+    """`fight` is never changed. What is no part of the game, like a free roll, does not settle.
+
+    `seed` is revealed if the move ends a duel.
+    """
     play = Play(system, deepcopy(fight), dice, now, actor)
     # A demand that only gains a deadline is not a new one.
     before = {demand._replace(timed=True) for demand in rounds.asked(system, fight)}
@@ -42,6 +46,8 @@ def step(
     if settles:
         rounds.advance(play)
         clocks.skip_absent(play)
+        if play.fight.duel and play.fight.decided and not play.fight.closed:
+            rounds.close(play, seed)
     demands = rounds.asked(system, play.fight)
     fresh = [demand for demand in demands if demand._replace(timed=True) not in before]
     if settles:

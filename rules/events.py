@@ -63,6 +63,16 @@ class Joined(Event):
 
 
 @dataclass(frozen=True)
+class AskedIn(Event):
+    name: str
+
+
+@dataclass(frozen=True)
+class TurnedAway(Event):
+    name: str
+
+
+@dataclass(frozen=True)
 class Left(Event):
     name: str
 
@@ -244,6 +254,8 @@ TAGS: dict[str, type[Event]] = {
     "Closed": Closed,
     "Undone": Undone,
     "Joined": Joined,
+    "AskedIn": AskedIn,
+    "TurnedAway": TurnedAway,
     "Left": Left,
     "Prose": Prose,
     "ProseReturned": ProseReturned,

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, Self, TypeVar
 
 Person = str  # a Discord user id, or a name in the terminal
-EffectKind = Literal["bonus", "penalidade", "dano", "cura"]
+EffectKind = Literal["bonus", "penalidade", "dano", "cura", "atordoado", "pm"]
 Tactic = Literal["manual", "ao_acaso", "mais_fraco", "mais_proximo"]
 DEFAULT_DEADLINE = 48 * 3600
 MISSES_TO_BE_ABSENT = 2
@@ -42,10 +42,11 @@ class Effect:
     amount: int
     rounds: int  # still to run, the current one included
     tests: tuple[str, ...] = ()  # empty means every test
+    late: bool = False  # it came after its victim's post, so the current round does not count
 
     @property
     def helpful(self) -> bool:
-        return self.kind in ("bonus", "cura")
+        return self.kind in ("bonus", "cura", "pm")
 
     def modifier(self, test: str) -> int:
         applies = test in self.tests or (not self.tests and test != "dano")
@@ -84,6 +85,8 @@ class Combatant(Mutable):
     left: bool = False
     effects: tuple[Effect, ...] = ()
     model: int | None = None  # the sheet that an NPC was copied from, for its portrait
+    # It has asked to come in, and until it is admitted counts as having left.
+    asking: Literal["first", "again"] | None = None
 
     @property
     def npc(self) -> bool:
@@ -126,6 +129,8 @@ class Fight(Mutable, Generic[C]):
     # For the round's summary: who struck whom, and how those standing began it.
     blows: tuple[Blow, ...] = ()
     began_with: dict[int, int] = field(default_factory=dict)
+    gated: bool = False  # the narrator admits each entrant
+    duel: bool = False  # it has no narrator, and closes by itself
 
     def __getitem__(self, combatant_id: int) -> C:
         return next(c for c in self.combatants if c.id == combatant_id)

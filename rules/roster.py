@@ -2,8 +2,9 @@
 
 import itertools
 import re
+from typing import Literal
 
-from rules.events import Adjusted, Joined, Left, NarratorsChanged
+from rules.events import Adjusted, AskedIn, Joined, Left, NarratorsChanged, TurnedAway
 from rules.fight import AnyFight, Combatant, F, Person
 from rules.names import clean_name, fold, listing
 from rules.refusal import Refusal
@@ -20,6 +21,8 @@ def join(
     play: Play[F], owner: Person, sheet_id: int, name: str, sheet: object, side: str | None
 ) -> None:
     fight = play.fight
+    if fight.duel and fight.round:
+        raise Refusal("Este combate é um duelo, e ninguém entra depois que ele começa.")
     same = (
         c
         for c in fight.combatants
@@ -28,6 +31,9 @@ def join(
     combatant = next(same, None)
     if combatant and not combatant.left:
         raise Refusal(f"{combatant.name} já está neste combate.")
+    if combatant and combatant.asking:
+        raise Refusal(f"{combatant.name} já pediu para entrar, e espera a resposta de quem narra.")
+    asks: Literal["first", "again"] = "again" if combatant else "first"
     name = combatant.name if combatant else name
     if any(c is not combatant and fold(c.name) == fold(name) for c in fight.combatants):
         raise Refusal(f"Este combate já tem alguém chamado {name}. Mude o nome em /ficha editar.")
@@ -36,8 +42,29 @@ def join(
         combatant.left = False
         combatant.side = _side(fight, side or combatant.side)
     else:
-        combatant = _enlist(play, name, sheet, side or "jogadores", owner, sheet_id, hidden=False)
+        combatant = enlist(play, name, sheet, side or "jogadores", owner, sheet_id, hidden=False)
+    if fight.gated and owner not in fight.narrators:
+        combatant.left = True
+        combatant.asking = asks
+        play.emit(AskedIn(name))
+    else:
+        play.emit(Joined((combatant.id,)))
+
+
+def admit(play: Play[F], combatant: Combatant) -> None:
+    if combatant.asking == "first":  # whoever joins later goes last
+        play.fight.combatants.remove(combatant)
+        play.fight.combatants.append(combatant)
+    combatant.asking = None
+    combatant.left = False
     play.emit(Joined((combatant.id,)))
+
+
+def turn_away(play: Play[F], combatant: Combatant) -> None:
+    if combatant.asking == "first":
+        play.fight.combatants.remove(combatant)
+    combatant.asking = None
+    play.emit(TurnedAway(combatant.name))
 
 
 def add_npcs(
@@ -58,13 +85,13 @@ def add_npcs(
     else:
         numbered = (f"{name} {n}" for n in itertools.count(2 if fold(name) in taken else 1))
         names = list(itertools.islice((n for n in numbered if fold(n) not in taken), count))
-    added = [_enlist(play, each, sheet, side, owner, None, hidden=hidden) for each in names]
+    added = [enlist(play, each, sheet, side, owner, None, hidden=hidden) for each in names]
     for npc in added:
         npc.model = model
     play.emit(Joined(tuple(c.id for c in added)))
 
 
-def _enlist(
+def enlist(
     play: Play[F],
     name: str,
     sheet: object,
@@ -92,10 +119,11 @@ def _enlist(
 
 
 def _require_room(fight: AnyFight, count: int) -> None:
-    if len(fight.present) + count > MAX_COMBATANTS:
+    taken = sum(not c.left or c.asking is not None for c in fight.combatants)
+    if taken + count > MAX_COMBATANTS:
         raise Refusal(
             f"Um combate tem no máximo {MAX_COMBATANTS} combatentes, e este já tem "
-            f"{len(fight.present)}. Abra espaço com /combate remover."
+            f"{taken}. Abra espaço com /combate remover."
         )
 
 
@@ -113,6 +141,8 @@ def leave(play: Play[F], combatant: Combatant) -> None:
 
 def set_narrators(play: Play[F], narrators: list[Person]) -> None:
     fight = play.fight
+    if fight.duel:
+        raise Refusal("Um duelo não tem quem narre.")
     if not 1 <= len(narrators) <= MAX_NARRATORS:
         raise Refusal(f"Um combate tem de 1 a {MAX_NARRATORS} pessoas narrando.")
     if narrators == fight.narrators:
@@ -133,7 +163,7 @@ def field_name(system: System[F], field: str) -> str:
 
 
 def fields(system: System[F], fight: F) -> dict[str, str]:
-    return {**system.fields(fight), "lado": "lado", "oculto": "oculto"}
+    return {**system.fields(fight), "nome": "nome", "lado": "lado", "oculto": "oculto"}
 
 
 def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) -> None:
@@ -142,7 +172,9 @@ def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) ->
     by_label = {fold(label): key for key, label in known.items()}
     field = fold(typed_field).replace(" ", "_")
     field = field if field in known else by_label.get(fold(typed_field), field)
-    if field == "lado":
+    if field == "nome":
+        _rename(play, combatant, clean_name(typed))
+    elif field == "lado":
         before = combatant.side
         combatant.side = _side(play.fight, typed)
         play.emit(Adjusted(combatant.id, field, (before, combatant.side), from_sheet=False))
@@ -161,6 +193,16 @@ def adjust(play: Play[F], combatant: Combatant, typed_field: str, typed: str) ->
         old, new = play.system.adjust(
             play, combatant, field, lambda old: old + amount if match[1] in ("+", "-") else amount
         )
-        play.events.insert(place, Adjusted(combatant.id, field, (str(old), str(new))))
+        adjusted = Adjusted(combatant.id, field, (str(old), str(new)), from_sheet=field != "ordem")
+        play.events.insert(place, adjusted)
     else:
         raise Refusal("O valor é um número inteiro: 12 define, +3 soma e -3 tira.")
+
+
+def _rename(play: Play[F], npc: Combatant, name: str) -> None:
+    if not npc.npc:
+        raise Refusal(f"{npc.name} é de quem joga, e aqui só NPCs mudam de nome.")
+    if any(c is not npc and fold(c.name) == fold(name) for c in play.fight.combatants):
+        raise Refusal(f"Este combate já tem alguém chamado {name}. Mude um de cada vez.")
+    play.emit(Adjusted(npc.id, "nome", (npc.name, name), from_sheet=False))
+    npc.name = name

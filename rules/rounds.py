@@ -17,9 +17,13 @@ from rules.system import Play, System
 
 
 def demands(system: System[F], fight: F) -> list[Demand]:
-    narrator = fight.narrators[0]
     if fight.closed:
         return []
+    if fight.duel:
+        if fight.paused:
+            return [Demand(c.owner, "resume", timed=False) for c in fight.standing]
+        return system.demands(fight) if fight.round else []
+    narrator = fight.narrators[0]
     if fight.paused:
         return [Demand(narrator, "resume", timed=False)]
     if not fight.round:
@@ -35,6 +39,9 @@ def asked(system: System[F], fight: F) -> list[Demand]:
     """The demands, then the calls. Deadlines, pings and the panel follow all of these."""
     running = fight.round and not (fight.closed or fight.paused or fight.held)
     calls = system.calls(fight) if running else []
+    if fight.gated and not fight.closed:
+        asking = (c for c in fight.combatants if c.asking)
+        calls += [Demand(fight.narrators[0], "admit", c.id, timed=False) for c in asking]
     return list(dict.fromkeys(demands(system, fight) + calls))
 
 
@@ -67,7 +74,7 @@ def advance(play: Play[F]) -> None:
             effects.tick(play)
             recap.tell(play, even_if_empty=not fight.decided)
         _note_sides(play)
-        if not over:
+        if not over or (fight.duel and fight.decided):
             return
         if fight.narrated:
             fight.held = True

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Generic
 from rules.dice.expression import Scope
 from rules.dice.source import Dice
 from rules.events import Event, Prose
-from rules.fight import Combatant, Demand, F, Person
+from rules.fight import Combatant, Demand, Effect, EffectKind, F, Person
 
 
 def no_dice(faces: int) -> int:
@@ -26,13 +26,16 @@ class Play(Generic[F]):
     now: float = 0
     actor: Person | None = None
     events: list[Event] = field(default_factory=list)
+    vetted: bool = False  # what it does was checked when it was posted
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
 
     def rehearsal(self) -> "Play[F]":
         """A copy to try moves on. It has no dice, so it can tell nothing of them."""
-        return Play(self.system, deepcopy(self.fight), no_dice, self.now, self.actor)
+        return Play(
+            self.system, deepcopy(self.fight), no_dice, self.now, self.actor, [], self.vetted
+        )
 
     @property
     def by_narrator(self) -> bool:
@@ -46,8 +49,11 @@ class System(ABC, Generic[F]):
     house_type: ClassVar[type]
     adjustable: ClassVar[tuple[str, ...]]
     effect_tests: ClassVar[tuple[str, ...]]
+    effect_kinds: ClassVar[tuple[EffectKind, ...]] = ("bonus", "penalidade", "dano", "cura")
     event_tags: ClassVar[Mapping[str, type[Event]]] = {}
     field_names: ClassVar[Mapping[str, str]] = {}  # `adjustable` as people write them
+    scenery: ClassVar[tuple[str, ...]] = ()  # the fight's own fields that an encounter keeps
+    terrain: ClassVar[tuple[str, ...]] = ()  # likewise, but no option may change these
     fight_type: type[F]
 
     @abstractmethod
@@ -89,6 +95,20 @@ class System(ABC, Generic[F]):
     @abstractmethod
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
+
+    def has_acted(self, combatant: Any) -> bool:
+        """Whether a harmful effect comes too late for this round."""
+        return False
+
+    def innate_effects(self, combatant: Any) -> list[Effect]:
+        """Those that it always has."""
+        return []
+
+    def apply_effect(self, play: Play[F], combatant: Any, effect: Effect) -> None:
+        """What it does when a round ends."""
+        if effect.kind in ("dano", "cura"):
+            amount = -effect.amount if effect.helpful else effect.amount
+            self.hurt(play, combatant, amount, effect.name)
 
     def fields(self, fight: F) -> Mapping[str, str]:
         """What `adjust` takes in this fight, with each name as people write it."""
@@ -136,6 +156,14 @@ class System(ABC, Generic[F]):
     def carry_over(self, sheet: Any, combatant: Any, *, reverse: bool) -> Any:
         """The player's sheet with what the fight leaves on it, or with that taken back."""
         return sheet
+
+    def rested(self, sheet: Any) -> Any:
+        """The sheet without what rest takes away."""
+        return sheet
+
+    def restage(self, fight: F, npc: Any, saved: Any) -> None:
+        """Gives a fresh NPC what an encounter kept of it."""
+        npc.posture = saved.posture
 
 
 AnySystem = System[Any]

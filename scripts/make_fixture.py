@@ -318,6 +318,71 @@ async def cronicas_posts(table: Table) -> None:
     )
 
 
+HOUSE = """
+nome = "Casa"
+[atributos]
+sorte = 2
+azar = 0
+[tabelas]
+vida = { 1 = 40 }
+[derivados]
+pv = "vida(sorte)"
+pm = "9"
+[rodada]
+acoes = "sorte + 2"
+[ataque]
+dado = "(sorte)d1"
+dano = "1d1 + 2"
+[defesa]
+escada = [{ dano = "1 / alvo.azar" }]
+[aceitar]
+escada = [{ dano = "atacante.completo + 1d1 + min(0; alvo.pv_atual)", revide = "1" }]
+"""
+
+
+async def house_campaign(table: Table) -> None:
+    """A rule file, open, with powers at work, PV that carry over and somebody at the door."""
+    await table.upload("admin", HOUSE.encode(), "casa.toml", "regras sistema")
+    await table(
+        "admin: /regras forum persistir:sim",
+        "ana: /ficha colar sistema:forum texto:Nome: Ada; Sorte: 3; Ações: 7",
+        "ana: /ficha poder ficha:Ada nome:Malho efeito:atordoado dreno:50 recarga:1 texto:Bam!",
+        "ana: /ficha poder ficha:Ada nome:Erguer cura:5 levanta:sim usos:1 pm:3",
+        "ana: /ficha poder ficha:Ada nome:Calma passivo:sim efeito:pm efeito_valor:1",
+        "mestre: /ficha compartilhar nome:Ogro",
+        "mestre: /combate abrir sistema:forum nome:Covil resolucao:imediata entrada:aprovar",
+        "mestre: /combate npc ficha:Ogro quantidade:2",
+        "mestre: /combate salvar nome:Covil",
+        "ana: /combate entrar personagem:Ada",
+        "caio: /combate entrar",
+    )
+    await table.press("mestre", "Admitir Ada")
+    await table.press("mestre", "Recusar Caio")
+    await table(
+        "mestre: /iniciativa",
+        "bia: /combate entrar",
+        "mestre: /combate ajustar alvo:Ogro 2 campo:nome valor:Rei",
+        "mestre: /ataque como:Rei alvo:Ada",
+        "ana: /defesa",  # its formula divides by zero
+        "mestre: /combate ajustar alvo:Ogro 1 campo:pv valor:0",
+        "ana: /usar poder:Erguer alvo:Ogro 1",
+        "mestre: /postura reacao:aceitar como:Rei",
+        "mestre: /passar como:todos",
+        "mestre: /combate ajustar alvo:Ogro 1 campo:acoes valor:+1",
+        'ana: /post texto:"[ataque Rei com Malho] [1d6+vida(sorte)]"',
+        "mestre: /passar como:Ogro 1",
+        "ana: /rolar dados:1d6+sorte salvar:golpe",
+        "mestre: /rolar dados:1d6+sorte como:Rei",
+    )
+
+
+async def duel(table: Table) -> None:
+    """Closed by itself. It leaves lost PV on a sheet."""
+    await table("ana: /duelo oponente:caio personagem:Ada")
+    await table.press("caio", "Aceitar duelo")
+    await table("ana: /ataque alvo:Caio", "caio: /aceitar", "caio: /combate sair")
+
+
 async def rolls_outside_a_fight(table: Table) -> None:
     await table(
         "caio: /rolar dados:4d6k3 força",
@@ -328,7 +393,13 @@ async def rolls_outside_a_fight(table: Table) -> None:
 
 
 async def set_server_rules(table: Table) -> None:
-    await table("admin: /regras servidor sistema:cronicas prazo:1 dia e meio cargo:77")
+    await table(
+        "admin: /regras servidor sistema:cronicas prazo:1 dia e meio cargo:77 aprovar:sim",
+        "bia: /ficha editar nome:Bia dano:16",
+        "caio: /ficha criar forum nome:Colosso dano:999",
+        "admin: /ficha aprovar nome:Colosso recusar:sim motivo:Dano demais.",
+        "bia: /duelo oponente:ana personagem:Bia",
+    )
 
 
 # Each is played in the channel of its number, from 1. All share one clock and one set of sheets.
@@ -342,6 +413,8 @@ FIGHTS = (
     cronicas_mid_round,
     forum_posts,
     cronicas_posts,
+    house_campaign,
+    duel,
 )
 
 

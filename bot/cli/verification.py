@@ -29,6 +29,11 @@ class Entry(_Strict):
     lacre: int
     contador: int
     dados: list[Die]
+    encerra: bool = False  # a duel closes with whichever action decides it
+
+    @property
+    def closes(self) -> bool:
+        return self.encerra or self.comando == "combate encerrar"
 
 
 class Export(_Strict):
@@ -52,7 +57,7 @@ def verify(text: str) -> str:
         raise _mismatch("as sementes não correspondem aos lacres")
     counter = _check_entries(export.registro, seeds)
     complete = (len(export.registro), counter) == (export.total_de_acoes, export.total_de_dados)
-    if not (complete and export.registro and export.registro[-1].comando == "combate encerrar"):
+    if not (complete and export.registro and export.registro[-1].closes):
         raise _mismatch("faltam ações ou dados no fim do registro")
     totals = f"{count(counter, 'dado')} em {count(len(export.registro), 'ação', 'ações')}"
     advice = "Compare esses totais com a mensagem de encerramento, e o lacre com a de abertura:"
@@ -90,7 +95,7 @@ def _check_entries(entries: list[Entry], seeds: list[str]) -> int:
                 )
             counter += 1
         ids.add(entry.id)
-        closed = entry.comando == "combate encerrar"
+        closed = entry.closes
     return counter
 
 

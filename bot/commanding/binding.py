@@ -77,9 +77,9 @@ async def sources(
     found = []
     for stored in [lookup.sheet(owned, como)] if como else wanted:
         system = SYSTEMS[stored.system]
-        if stored.is_readable:
+        if stored.is_readable and (approved := stored.approved):
             house = await rule_files.loaded(tx, guild_id, system, rules.house(system))
-            scope = system.scope_of_sheet(stored.sheet, house)
+            scope = system.scope_of_sheet(approved.sheet, house)
             usual = system.key == (record.system.key if record else rules.system)
             found.append(Source(replace(scope, whose=stored.name), preferred=usual))
     return found

@@ -35,7 +35,11 @@ class Context(Inquiry):
 
     @property
     def stamp(self) -> Stamp:
-        return Stamp(self.request.id, self.caller.id, self.journal.now())
+        return Stamp(self.request.id, self.caller.id, self.journal.now(), self.request.command)
+
+    async def needs_approval(self, tx: Tx) -> bool:
+        server = await self.server(tx)
+        return server.approves and not self.caller.is_staff(server)
 
     async def houses(self, tx: Tx) -> dict[str, Any]:
         return await servers.houses(tx, self.request.guild_id)

@@ -1,13 +1,14 @@
 """All that the bot needs of a game, as one value."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from bot.commanding.commands import Commands
 from bot.commanding.posting import AnyPosting
 from bot.sheets.form import AnyForm
 from bot.views.presenter import AnyPresenter
+from rules.fight import AnyFight
 from rules.system import AnySystem
 
 
@@ -35,5 +36,10 @@ class Game:
     help: Mapping[str, Topic]
     sample: Sample
     # Its parts of two shared commands. The options in their signatures join those commands.
-    opening: Callable[..., Mapping[str, object]]  # /combate abrir: fields of the new fight
+    opening: Callable[..., Mapping[str, object]]  # /combate abrir: the fields that were given
     odds: Callable[..., Awaitable[str]]  # /chances: markup, from what the asker may see
+    usual_opening: Mapping[str, object] = field(default_factory=dict)  # where not the fight's own
+
+    def new_fight(self, **given: Any) -> AnyFight:
+        fight: AnyFight = self.system.fight_type(**{**self.usual_opening, **given})
+        return fight

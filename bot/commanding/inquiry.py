@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from bot.commanding.request import Caller, Request
-from bot.storage import fights, saved_rolls, sheets
+from bot.storage import fights, saved_rolls, servers, sheets
 from bot.storage.database import Database, Tx
+from bot.storage.documents import ServerRules
 from bot.storage.fights import Record
 from bot.storage.sheets import StoredSheet
 from rules.refusal import Refusal
@@ -18,6 +19,17 @@ class Inquiry:
     @property
     def caller(self) -> Caller:
         return self.request.caller
+
+    async def server(self, tx: Tx) -> ServerRules:
+        return await servers.load(tx, self.request.guild_id)
+
+    async def is_staff(self, tx: Tx) -> bool:
+        return self.caller.is_staff(await self.server(tx))
+
+    async def bestiary(self, tx: Tx) -> list[StoredSheet]:
+        """Empty for whoever may not read it."""
+        allowed = self.caller.may_open_fights(await self.server(tx))
+        return await sheets.shared(tx, self.request.guild_id) if allowed else []
 
     async def own_sheets(self) -> list[StoredSheet]:
         async with self.database.transaction() as tx:

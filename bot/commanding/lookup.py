@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.storage.sheets import StoredSheet
+from bot.storage.sheets import NamedSheet, StoredSheet
 from bot.views.presenter import ALL_MINE
 from rules.fight import C, Fight, Person
 from rules.names import ID_REFERENCE, N, find_many, find_one, fold, listing
@@ -118,16 +118,16 @@ def able(candidates: list[C], why_not: WhyNot[C]) -> list[C]:
     raise Refusal(why_not(max(candidates, key=lambda c: c.standing)))
 
 
-class _Labelled(NamedTuple):
+class Labelled(NamedTuple):
     name: str
     stored: StoredSheet
 
 
-def labelled(owned: Sequence[StoredSheet]) -> list[_Labelled]:
+def labelled(owned: Sequence[StoredSheet]) -> list[Labelled]:
     """A name that exists in two systems is told apart as `Ana (Fórum)`."""
     uses = Counter(fold(each.name) for each in owned)
     return [
-        _Labelled(f"{s.name} ({TITLES[s.system]})" if uses[fold(s.name)] > 1 else s.name, s)
+        Labelled(f"{s.name} ({TITLES[s.system]})" if uses[fold(s.name)] > 1 else s.name, s)
         for s in owned
     ]
 
@@ -158,3 +158,36 @@ def sheet(
         names = listing((each.name for each in labelled(chosen)), "ou")
         raise Refusal(f"Diga qual ficha: {names}. Com /ficha usar, uma delas vira a padrão.")
     return chosen[0]
+
+
+def own_or_shared(
+    owned: Sequence[StoredSheet],
+    bestiary: Sequence[StoredSheet],
+    typed: str | None,
+    system: str | None = None,
+) -> StoredSheet:
+    """A whole name beats part of one, and one's own sheet beats the bestiary's."""
+    others = [each for each in with_bestiary(owned, bestiary)[len(owned) :] if typed]
+    fitting = [each for each in others if system in (None, each.system)]
+    if not fitting:
+        return sheet(owned, typed, system)
+    candidates = [each for each in owned if system in (None, each.system)] + fitting
+    return find_one(typed or "", labelled(candidates), "ficha sua ou do bestiário").stored
+
+
+def with_bestiary(
+    owned: Sequence[StoredSheet], bestiary: Sequence[StoredSheet]
+) -> list[StoredSheet]:
+    taken = {(each.system, fold(each.name)) for each in owned}
+    return [*owned, *(each for each in bestiary if (each.system, fold(each.name)) not in taken)]
+
+
+def for_play(stored: StoredSheet) -> NamedSheet:
+    if stored.approved:
+        return stored.approved
+    if stored.review == "refused":
+        reason = f" Motivo: {stored.reason}" if stored.reason else ""
+        raise Refusal(
+            f"A staff não aprovou {stored.name}. Mude a ficha para pedir de novo.{reason}"
+        )
+    raise Refusal(f"{stored.name} ainda espera a aprovação da staff, que usa /ficha aprovar.")

@@ -21,5 +21,5 @@ def people_to_notify(outcome: Outcome[F], actor: Person | None) -> list[Person]:
         or (isinstance(event, events.Missed) and event.now_absent)
     ]
     if any(isinstance(event, events.Alert) for event in outcome.events):
-        reminded.append(outcome.fight.narrators[0])
+        reminded += outcome.fight.narrators[:1]
     return [person for person in dict.fromkeys(asked + reminded) if person != actor]

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NewType
 
+from bot.storage.documents import ServerRules
 from bot.views.card import Card, Link
 from rules.fight import AnyFight, Person
 from rules.move import Value
@@ -28,9 +29,17 @@ class Caller:
     manages_server: bool = False
     sets_rules: bool = False
 
+    def is_staff(self, server: ServerRules) -> bool:
+        return self.manages_server or server.narrator_role in self.roles
+
+    def may_open_fights(self, server: ServerRules) -> bool:
+        return server.narrator_role is None or self.is_staff(server)
+
     def require_narrator(self, fight: AnyFight, *, or_manager: bool = False) -> None:
         if self.id in fight.narrators or (or_manager and self.manages_server):
             return
+        if fight.duel:
+            raise Refusal("Isso é de quem narra, e num duelo ninguém narra.")
         if or_manager:
             raise Refusal(
                 "Só quem narra este combate, ou quem gerencia o servidor, pode fazer isso."

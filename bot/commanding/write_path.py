@@ -5,6 +5,7 @@ import secrets
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 from weakref import WeakValueDictionary
 
@@ -113,7 +114,14 @@ class Writer:
             )
         dice = SeededDice(record.seeds[-1], author.action_id, record.dice_count)
         outcome = engine.step(
-            record.system, before, move, dice, now, author.person, settles=settles
+            record.system,
+            before,
+            move,
+            dice,
+            now,
+            author.person,
+            settles=settles,
+            seed=record.seeds[-1],
         )
         presenter = self.journal.presenters[before.system]
         action = Action(
@@ -172,10 +180,9 @@ class Writer:
 
     async def _carry_over(self, closed: AnyFight, reverse: bool) -> None:
         players = {c.sheet_id: c for c in closed.combatants if c.sheet_id}
-        by = Stamp(self.author.action_id, self.author.person, self.journal.now())
+        by = Stamp(self.author.action_id, self.author.person, self.journal.now(), "combate")
+        carry_over = self.record.system.carry_over
         for stored in await sheets.for_update(self.tx, players):
             with suppress(Damaged):  # one bad sheet must not keep the fight from closing
-                piece = players[stored.id]
-                sheet = self.record.system.carry_over(stored.sheet, piece, reverse=reverse)
-                if sheet != stored.sheet:
-                    await sheets.save(self.tx, stored.id, stored.name, sheet, by)
+                change = partial(carry_over, combatant=players[stored.id], reverse=reverse)
+                await sheets.mark(self.tx, stored, change, by)

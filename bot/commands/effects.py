@@ -45,9 +45,12 @@ def set_effect(
         for target in targets:
             effects.end(play, target, nome)
         return
-    if not (nome and tipo and valor):
+    if tipo and tipo not in play.system.effect_kinds:
+        raise Refusal(f"Esse tipo de efeito não existe em {play.system.title}.")
+    amount = 0 if tipo == "atordoado" else valor
+    if not (nome and tipo) or amount is None:
         raise Refusal("Um efeito precisa de nome, tipo e valor. Para tirar um, nome e remover.")
     tests = tuple(dict.fromkeys(pick(testes or "", play.system.effect_tests)))
     name = clean_name(nome, "O nome do efeito", effects.MAX_EFFECT_NAME)
     for target in targets:
-        effects.begin(play, target, Effect(name, tipo, valor, rodadas or 1, tests))
+        effects.begin(play, target, Effect(name, tipo, amount, rodadas or 1, tests))

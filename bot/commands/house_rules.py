@@ -9,7 +9,7 @@ from bot.commanding.context import Context
 from bot.commanding.options import Option
 from bot.commanding.request import RoleId
 from bot.commands.suggestions import DEADLINES
-from bot.storage import servers
+from bot.storage import servers, sheets
 from bot.storage.database import Tx
 from bot.storage.documents import ServerRules
 from bot.views.card import Card
@@ -29,7 +29,7 @@ async def show(context: Context) -> Card:
 
 
 @commands.command(
-    "regras servidor", "Sistema e prazo padrão, e quem abre combates (gerenciar servidor)"
+    "regras servidor", "Padrões, quem abre combates e aprovação de fichas (gerenciar servidor)"
 )
 async def set_server(
     context: Context,
@@ -39,11 +39,13 @@ async def set_server(
     ] = None,
     cargo: Annotated[RoleId | None, Option("Só quem tem este cargo abre combates")] = None,
     sem_cargo: Annotated[bool, Option("Voltar a deixar qualquer pessoa abrir?")] = False,
+    aprovar: Annotated[bool | None, Option("Fichas novas ou mudadas esperam a staff?")] = None,
 ) -> Card:
     def change(rules: ServerRules) -> None:
         rules.system = sistema or rules.system
         rules.deadline = rules.deadline if prazo is None else read_deadline(prazo)
         rules.narrator_role = cargo or (None if sem_cargo else rules.narrator_role)
+        rules.approves = rules.approves if aprovar is None else aprovar
 
     return await _change(context, change)
 
@@ -67,6 +69,8 @@ async def _change(context: Context, change: Callable[[ServerRules], None]) -> Ca
         rules = await servers.load(tx, context.request.guild_id)
         change(rules)
         await servers.save(tx, context.request.guild_id, rules)
+        if not rules.approves:
+            await sheets.approve_all(tx, context.request.guild_id)
         return await _card(context, tx)
 
 
@@ -80,6 +84,7 @@ async def _card(context: Context, tx: Tx) -> Card:
         f"Sistema padrão: **{TITLES[rules.system]}**",
         f"Prazo padrão: **{duration(rules.deadline)}**",
         f"Abre combates: {openers}",
+        f"Fichas novas ou mudadas: {'esperam a staff' if rules.approves else 'valem na hora'}",
         *(
             f"**{game.system.title}** · {game.presenter.house(houses[key])}"
             for key, game in context.registry.games.items()

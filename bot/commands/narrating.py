@@ -39,8 +39,11 @@ def pause(play: AnyPlay) -> None:
     rounds.pause(play)
 
 
-@commands.move("combate retomar", "Continua um combate pausado (quem narra)", who="narrator")
+@commands.move("combate retomar", "Continua um combate pausado (quem narra)")
 def resume(play: AnyPlay) -> None:
+    duellist = play.fight.duel and lookup.controlled(play.fight, play.actor)
+    if not (play.by_narrator or duellist):
+        raise Refusal("Só quem narra este combate pode fazer isso.")
     rounds.resume(play)
 
 
@@ -73,7 +76,7 @@ def set_narrator(
 def adjust(
     play: AnyPlay,
     alvo: Anybody,
-    campo: Annotated[str, Option("PV, PM, Ferimentos, Elã, lado…", suggest=FIELDS)],
+    campo: Annotated[str, Option("PV, PM, Ferimentos, Elã, nome, lado, ordem…", suggest=FIELDS)],
     valor: Annotated[str, Option("12 define; +3 soma; -3 tira")],
 ) -> None:
     for combatant in lookup.targets(play.fight, alvo):

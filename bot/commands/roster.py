@@ -11,6 +11,8 @@ from bot.commands.suggestions import Anybody, As, from_fight, sheets_for_fight
 from bot.storage import sheets
 from bot.views.card import Card
 from rules import roster
+from rules.fight import Combatant
+from rules.refusal import Refusal
 from rules.system import AnyPlay
 
 SIDES = from_fight(lambda fight, _: ["jogadores", "oponentes", *fight.sides_standing])
@@ -27,16 +29,39 @@ async def join(
     descricao: Description = "",
 ) -> Card:
     def enter(play: AnyPlay) -> None:
-        roster.join(play, context.caller.id, stored.id, stored.name, stored.sheet, lado)
-        narrate(play, context.caller, descricao, stored.name)
+        roster.join(play, context.caller.id, stored.id, approved.name, approved.sheet, lado)
+        narrate(play, context.caller, descricao, approved.name)
 
     async with context.writing() as writer:
         owned = await sheets.owned(writer.tx, context.request.guild_id, context.caller.id)
         stored = lookup.sheet(owned, personagem, writer.record.fight.system)
-        return await writer.apply(enter)
+        approved = lookup.for_play(stored)
+        card = await writer.apply(enter)
+    if stored.review:
+        card.lead = f"{card.lead}\n-# Vale a última versão aprovada da ficha.".strip()
+    return card
 
 
-@commands.command("combate npc", "Põe no combate cópias de uma ficha sua (quem narra)")
+def _asking(play: AnyPlay, who: int) -> Combatant:
+    asking: list[Combatant] = [c for c in play.fight.combatants if c.id == who and c.asking]
+    if asking:
+        return asking[0]
+    raise Refusal("Esse pedido já foi respondido. Veja /combate status.")
+
+
+@commands.move("admitir", who="narrator", typed=False)
+def admit(play: AnyPlay, quem: Annotated[int, Option("")]) -> None:
+    roster.admit(play, _asking(play, quem))
+
+
+@commands.move("barrar", who="narrator", typed=False)
+def turn_away(play: AnyPlay, quem: Annotated[int, Option("")]) -> None:
+    roster.turn_away(play, _asking(play, quem))
+
+
+@commands.command(
+    "combate npc", "Põe no combate cópias de uma ficha sua ou do bestiário (quem narra)"
+)
 async def add_npcs(
     context: Context,
     ficha: Annotated[str, Option("A ficha que serve de modelo", suggest=sheets_for_fight)],
@@ -49,13 +74,15 @@ async def add_npcs(
         narrate(play, context.caller, descricao)
         owner = context.caller.id
         roster.add_npcs(
-            play, owner, stored.name, stored.sheet, quantidade, lado, hidden=oculto, model=stored.id
+            play, owner, model.name, model.sheet, quantidade, lado, hidden=oculto, model=stored.id
         )
 
     async with context.writing() as writer:
         context.caller.require_narrator(writer.record.fight)
         owned = await sheets.owned(writer.tx, context.request.guild_id, context.caller.id)
-        stored = lookup.sheet(owned, ficha, writer.record.fight.system)
+        bestiary = await context.bestiary(writer.tx)
+        stored = lookup.own_or_shared(owned, bestiary, ficha, writer.record.fight.system)
+        model = lookup.for_play(stored)
         return await writer.apply(enter)
 
 

@@ -111,12 +111,12 @@ async def _take_in(
     system: str | None,
     usual: str | None = None,
 ) -> Card:
-    def understand() -> tuple[list[sheets.NamedSheet], dict[int, sheets.NamedSheet], str]:
+    def understand() -> tuple[list[sheets.NamedSheet], dict[StoredSheet, sheets.NamedSheet], str]:
         from bot.sheets import importing, report
 
         done = importing.plan(forms, read(forms), owned, system, usual)
         new = [each.named for each in done.sheets if not each.old]
-        changed = {each.old.id: each.named for each in done.sheets if each.old and each.changes}
+        changed = {each.old: each.named for each in done.sheets if each.old and each.changes}
         return new, changed, report.report(forms, done)
 
     forms = await context.forms()
@@ -125,9 +125,12 @@ async def _take_in(
     async with context.changing_server() as tx:
         await sheets.require_unchanged(tx, guild_id, context.caller.id, owned)
         require_room(owned, len(new))
-        await sheets.add(tx, guild_id, context.caller.id, new, context.stamp)
-        for sheet_id, each in changed.items():
-            await sheets.save(tx, sheet_id, each.name, each.sheet, context.stamp)
+        needs = await context.needs_approval(tx)
+        await sheets.add(tx, guild_id, context.caller.id, new, context.stamp, waits=needs)
+        for old, each in changed.items():
+            await sheets.save(tx, old, each.name, each.sheet, context.stamp, waits=needs)
+    if needs and (new or changed):
+        text += "\n⏳ O que é novo ou mudou só vale depois da aprovação da staff."
     undo = Button("Desfazer", Link("ficha desfazer", {"acao": context.request.id}))
     rows = [[undo]] if new or changed else []
     return Card(text, "Confira o que eu li", rows=rows, tone="good", private=True)
@@ -137,8 +140,9 @@ async def _take_in(
 async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Card:
     guild_id = context.request.guild_id
     async with context.changing_server() as tx:
-        owned = {each.id: each for each in await sheets.owned(tx, guild_id, context.caller.id)}
-        await sheets.for_update(tx, owned)
+        ids = [each.id for each in await sheets.owned(tx, guild_id, context.caller.id)]
+        owned = {each.id: each for each in await sheets.for_update(tx, ids)}
+        needs = await context.needs_approval(tx)
         changes = [each for each in await sheet_changes.made_by(tx, acao) if each.sheet_id in owned]
         created = [each.sheet_id for each in changes if each.name is None]
         pictured = await portraits.of_sheets(tx, created)
@@ -154,8 +158,9 @@ async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Car
         await sheets.remove(tx, created)
         for change in changes:
             if change.name is not None:
-                before = change.sheet(owned[change.sheet_id].system)
-                await sheets.save(tx, change.sheet_id, change.name, before, context.stamp)
+                stored = owned[change.sheet_id]
+                before = change.sheet(stored.system)
+                await sheets.save(tx, stored, change.name, before, context.stamp, waits=needs)
     done = [f"apaguei {count(len(created), 'ficha nova', 'fichas novas')}"] if created else []
     if restored := len(changes) - len(created):
         done.append(f"voltei atrás em {count(restored, 'ficha mudada', 'fichas mudadas')}")

@@ -11,7 +11,7 @@ from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option, as_options
-from bot.commands.suggestions import SheetName, sheet_names
+from bot.commands.suggestions import EditedSheet, SheetName, sheet_names
 from bot.sheets.form import MAX_SHEETS, AnyForm, Values
 from bot.storage import sheets
 from bot.storage.sheets import NamedSheet, StoredSheet
@@ -21,9 +21,11 @@ from rules.move import Value
 from rules.names import clean_name, fold
 from rules.refusal import Refusal
 from rules.system import AnySystem
-from rules.systems import TITLES
+from rules.systems import SYSTEMS, TITLES
 
 PAGE = 25
+WAITS = "Ela espera a aprovação da staff"
+REVIEWS = {"waiting": " · espera aprovação", "refused": " · recusada", None: ""}
 MANY_SHEETS = 100
 NAME = Option("Nome do personagem", name="nome", required=True)
 commands = Commands(groups={"ficha": "Suas fichas neste servidor", "ficha criar": "Cria uma ficha"})
@@ -41,7 +43,7 @@ def edited_options(forms: Sequence[AnyForm]) -> list[Option]:
     )
 
 
-def _card(form: AnyForm, lead: str, name: str, sheet: object) -> Card:
+def sheet_card(form: AnyForm, lead: str, name: str, sheet: object) -> Card:
     return Card(form.show(sheet), f"{name} · {form.title}", lead, tone="good", private=True)
 
 
@@ -66,14 +68,13 @@ async def create(system: str, context: Context, nome: str, **values: Value) -> C
         owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
         _require_free(owned, system, name)
         require_room(owned, 1)
+        waits = await context.needs_approval(tx)
+        new = [NamedSheet(system, name, sheet)]
         await sheets.add(
-            tx,
-            context.request.guild_id,
-            context.caller.id,
-            [NamedSheet(system, name, sheet)],
-            context.stamp,
+            tx, context.request.guild_id, context.caller.id, new, context.stamp, waits=waits
         )
-    return _card(form, "✅ Ficha criada. Para lutar com ela, use `/combate entrar`.", name, sheet)
+    next_step = f"{WAITS}." if waits else "Para lutar com ela, use `/combate entrar`."
+    return sheet_card(form, f"✅ Ficha criada. {next_step}", name, sheet)
 
 
 def declare_creation(commands: Commands, system: AnySystem, form: AnyForm) -> None:
@@ -90,15 +91,29 @@ async def change_sheet(
     new_name: str | None = None,
 ) -> Card:
     async with context.changing_server() as tx:
-        owned = await sheets.owned(tx, context.request.guild_id, context.caller.id)
-        [stored] = await sheets.for_update(tx, [lookup.sheet(owned, typed, system).id])
+        guild_id = context.request.guild_id
+        owned = await sheets.owned(tx, guild_id, context.caller.id)
+        bestiary = await sheets.shared(tx, guild_id)
+        editable = bestiary if await context.is_staff(tx) else []
+        meant = lookup.own_or_shared(owned, editable, typed, system)
+        [stored] = await sheets.for_update(tx, [meant.id])
         forms = context.registry.forms.under(await context.houses(tx))
         name = clean_name(new_name or stored.name)
         sheet = change(stored)
-        _require_free([each for each in owned if each.id != stored.id], stored.system, name)
-        await sheets.save(tx, stored.id, name, sheet, context.stamp)
-    lead = "✅ Ficha salva. Combates em que ela já entrou seguem com a cópia antiga."
-    return _card(forms[stored.system], lead, name, sheet)
+        if fold(name) != fold(stored.name):
+            _require_free(await sheets.owned(tx, guild_id, stored.owner), stored.system, name)
+            require_new_to(bestiary if stored.shared else [], stored.system, name)
+        needs = await context.needs_approval(tx)
+        waits = await sheets.save(tx, stored, name, sheet, context.stamp, waits=needs)
+    note = "Combates em que ela já entrou seguem com a cópia antiga."
+    if waits:
+        note = f"{WAITS}; até lá, vale a última versão aprovada."
+    return sheet_card(forms[stored.system], f"✅ Ficha salva. {note}", name, sheet)
+
+
+def require_new_to(bestiary: list[StoredSheet], system: str, name: str) -> None:
+    if any(each.system == system and fold(each.name) == fold(name) for each in bestiary):
+        raise Refusal(f"O bestiário já tem {name}. Dê outro nome à ficha, em /ficha editar.")
 
 
 def with_part(parts: list[Values], name: str, values: Values, *, remove: bool) -> list[Values]:
@@ -114,7 +129,7 @@ def with_part(parts: list[Values], name: str, values: Values, *, remove: bool) -
 @commands.command("ficha editar", "Muda valores de uma ficha sua")
 async def edit(
     context: Context,
-    nome: SheetName = None,
+    nome: EditedSheet = None,
     novo_nome: Annotated[str | None, Option("Outro nome para a ficha")] = None,
     **values: Value,
 ) -> Card:
@@ -133,30 +148,46 @@ async def edit(
     return await change_sheet(context, nome, None, change, novo_nome)
 
 
-@commands.command("ficha ver", "Mostra uma ficha sua")
-async def show(context: Context, nome: SheetName = None) -> Card:
-    stored = lookup.sheet(await context.own_sheets(), nome)
-    return _card((await context.forms())[stored.system], "", stored.name, stored.sheet)
+@commands.command("ficha descansar", "Recupera PV e PM; em Crônicas, Ferimentos, Elã e virtudes")
+async def rest(context: Context, nome: SheetName = None) -> Card:
+    return await change_sheet(
+        context, nome, None, lambda stored: SYSTEMS[stored.system].rested(stored.sheet)
+    )
 
 
 @commands.command("ficha listar", "Lista as suas fichas neste servidor")
-async def list_sheets(context: Context, pagina: Annotated[int, Option("Qual página")] = 1) -> Card:
-    owned = await context.own_sheets()
+async def list_sheets(
+    context: Context,
+    pagina: Annotated[int, Option("Qual página")] = 1,
+    bestiario: Annotated[bool, Option("Listar o bestiário do servidor?")] = False,
+) -> Card:
+    async with context.database.transaction() as tx:
+        owned = await context.bestiary(tx) if bestiario else []
+    owned = owned if bestiario else await context.own_sheets()
     if not owned:
-        return Card(lead="Você ainda não tem fichas aqui. Comece por `/ficha criar`.", private=True)
+        lead = "Você ainda não tem fichas aqui. Comece por `/ficha criar`."
+        if bestiario:
+            lead = "Não há bestiário para você. Ele é de quem abre combates: `/ficha compartilhar`."
+        return Card(lead=lead, private=True)
     pages = -(-len(owned) // PAGE)
     page = min(max(pagina, 1), pages)
     lines = (
-        f"{bold(each.name)} · {TITLES[each.system]}{' · em uso' if each.in_use else ''}"
+        f"{bold(each.name)} · {TITLES[each.system]}{'' if bestiario else _marks(each)}"
         for each in owned[(page - 1) * PAGE : page * PAGE]
     )
     title = count(len(owned), "ficha")
     if pages > 1:
         title += f", página {page} de {pages}"
-    rows = page_buttons(Link("ficha listar"), page, pages)
+    link = Link("ficha listar", {"bestiario": "sim"} if bestiario else {})
+    rows = page_buttons(link, page, pages)
     return Card(
         "\n".join(lines), title, rows=rows, private=True, replaces=bool(context.request.link)
     )
+
+
+def _marks(stored: StoredSheet) -> str:
+    in_use = " · em uso" if stored.in_use else ""
+    return in_use + (" · no bestiário" if stored.shared else "") + REVIEWS[stored.review]
 
 
 @commands.command("ficha usar", "Escolhe a ficha que vale quando você não diz qual")

@@ -6,6 +6,7 @@ from typing import Annotated
 from bot.commanding import lookup
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option, Suggest
+from bot.storage.sheets import StoredSheet
 from rules.fight import AnyFight, C, F, Fight
 from rules.names import fold
 from rules.secrecy import Sight
@@ -74,9 +75,22 @@ async def sheet_names(inquiry: Inquiry, typed: str) -> list[str]:
     return matching((each.name for each in lookup.labelled(await inquiry.own_sheets())), typed)
 
 
+async def editable(inquiry: Inquiry) -> list[StoredSheet]:
+    async with inquiry.database.transaction() as tx:
+        bestiary = await inquiry.bestiary(tx) if await inquiry.is_staff(tx) else []
+    return lookup.with_bestiary(await inquiry.own_sheets(), bestiary)
+
+
+async def editable_sheets(inquiry: Inquiry, typed: str) -> list[str]:
+    return matching((each.name for each in lookup.labelled(await editable(inquiry))), typed)
+
+
 async def sheets_for_fight(inquiry: Inquiry, typed: str) -> list[str]:
     system = (await inquiry.fight()).fight.system
-    return matching((s.name for s in await inquiry.own_sheets() if s.system == system), typed)
+    async with inquiry.database.transaction() as tx:
+        bestiary = await inquiry.bestiary(tx) if inquiry.request.command == "combate npc" else []
+    usable = lookup.with_bestiary(await inquiry.own_sheets(), bestiary)
+    return matching((each.name for each in usable if each.system == system), typed)
 
 
 ANYBODY = from_fight(_everybody)
@@ -88,5 +102,8 @@ Target = Annotated[str, Option("Quem; vários, separados por vírgula", suggest=
 Anybody = Annotated[str, Option("Quem; vários, por vírgula ou como Goblin*", suggest=ANYBODY)]
 SheetName = Annotated[
     str | None, Option("Qual ficha (padrão: a que você usa)", suggest=sheet_names)
+]
+EditedSheet = Annotated[
+    str | None, Option("Qual ficha (padrão: a que você usa)", suggest=editable_sheets)
 ]
 DEADLINES = among("12h", "1d", "1 dia e meio", "2d", "3d", "1 semana", "sem prazo")

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from bot.storage import codec, fights, sheets, tables
+from bot.storage import codec, encounters, fights, sheets, tables
 from bot.storage.database import Database
 from bot.storage.documents import Draft, ServerRules
 
@@ -23,6 +23,7 @@ async def damage(database: Database) -> list[str]:
             for each in stored
             if not each.is_readable
         )
+    found += await _in_encounters(database)
     for table, kind, what in (
         (tables.servers, ServerRules, "as regras da casa"),
         (tables.drafts, Draft, "um rascunho"),
@@ -34,6 +35,18 @@ async def damage(database: Database) -> list[str]:
                 codec.unpack(kind, row.data, row.format)
             except codec.Damaged:
                 found.append(f"Servidor {row.guild_id}: {what}.")
+    return found
+
+
+async def _in_encounters(database: Database) -> list[str]:
+    found = []
+    async with database.transaction() as tx:
+        for guild_id in list(await tx.scalars(select(tables.encounters.c.guild_id).distinct())):
+            for each in await encounters.listed(tx, guild_id, None):
+                try:
+                    await encounters.load(tx, each)
+                except codec.Damaged:
+                    found.append(f"Servidor {guild_id}: o encontro {each.name}, de {each.owner}.")
     return found
 
 

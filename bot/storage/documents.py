@@ -94,6 +94,7 @@ class ServerRules:
     deadline: int | None = DEFAULT_DEADLINE
     narrator_role: str | None = None
     houses: dict[str, Json] = field(default_factory=dict)
+    approves: bool = False  # a player's new or changed sheet waits for staff
 
     def house(self, system: AnySystem) -> Any:
         return from_plain(system.house_type, self.houses.get(system.key, {}))

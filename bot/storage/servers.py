@@ -8,13 +8,10 @@ from bot.storage.documents import ServerRules
 from bot.storage.rule_files import loaded
 from bot.storage.tables import (
     corrections,
-    drafts,
     entries,
     fights,
+    metadata,
     portraits,
-    rolls,
-    rule_files,
-    saved_rolls,
     servers,
     sheet_changes,
     sheets,
@@ -53,5 +50,5 @@ async def erase(tx: Tx, guild_id: int) -> None:
         await tx.execute(delete(table).where(table.c.fight_id.in_(its_fights)))
     for table in (portraits, sheet_changes):
         await tx.execute(delete(table).where(table.c.sheet_id.in_(its_sheets)))
-    for table in (drafts, fights, sheets, rolls, rule_files, saved_rolls, servers):
+    for table in (table for table in metadata.sorted_tables if "guild_id" in table.c):
         await tx.execute(delete(table).where(table.c.guild_id == guild_id))

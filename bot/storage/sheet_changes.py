@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from sqlalchemy import delete, func, insert, select
 
 from bot.storage import codec
-from bot.storage.database import Tx
+from bot.storage.database import AnyRow, Tx
 from bot.storage.tables import sheet_changes, sheets
 from rules.fight import Person
 from rules.systems import SYSTEMS
 
-MOST_KEPT = 30  # for each sheet
+MOST_KEPT = 100  # for each sheet
 _c = sheet_changes.c
 
 
@@ -20,6 +20,7 @@ class Stamp(NamedTuple):
     action_id: str
     person: Person | None
     at: float
+    how: str
 
 
 @dataclass(frozen=True)
@@ -61,17 +62,18 @@ async def made_by(tx: Tx, action_id: str) -> list[Change]:
     later = sheet_changes.alias()
     newer = select(later).where(later.c.sheet_id == _c.sheet_id, later.c.number > _c.number)
     query = select(sheet_changes, newer.exists().label("stale")).where(_c.action_id == action_id)
-    return [
-        Change(
-            sheet_id=row.sheet_id,
-            by=Stamp(row.action_id, row.person, row.at),
-            name=row.name,
-            data=row.data,
-            format=row.format,
-            is_latest=not row.stale,
-        )
-        for row in await tx.execute(query)
-    ]
+    return [_change(row, is_latest=not row.stale) for row in await tx.execute(query)]
+
+
+async def of_sheet(tx: Tx, sheet_id: int) -> list[Change]:
+    """The newest first."""
+    query = select(sheet_changes).where(_c.sheet_id == sheet_id).order_by(_c.number.desc())
+    return [_change(row, is_latest=not n) for n, row in enumerate(await tx.execute(query))]
+
+
+def _change(row: AnyRow, *, is_latest: bool) -> Change:
+    by = Stamp(row.action_id, row.person, row.at, row.how)
+    return Change(row.sheet_id, by, row.name, row.data, row.format, is_latest)
 
 
 async def remove(tx: Tx, sheet_ids: Collection[int]) -> None:

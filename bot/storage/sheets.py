@@ -1,12 +1,14 @@
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+import hashlib
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 
 from bot.storage import codec, portraits, sheet_changes
 from bot.storage.database import AnyRow, Conflict, Tx
+from bot.storage.documents import to_plain
 from bot.storage.sheet_changes import Stamp
 from bot.storage.tables import sheets
 from rules.fight import Person
@@ -14,6 +16,19 @@ from rules.names import fold
 from rules.systems import SYSTEMS
 
 _s = sheets.c
+
+
+Review = Literal["waiting", "refused"]
+APPROVED: dict[str, object] = dict.fromkeys(
+    ["review", "reason", "approved_name", "approved_format", "approved_data"]
+)
+
+
+@dataclass(frozen=True)
+class NamedSheet:
+    system: str
+    name: str
+    sheet: Any
 
 
 class StoredSheet:
@@ -25,8 +40,29 @@ class StoredSheet:
         self.system: str = row.system
         self.name: str = row.name
         self.in_use: bool = row.in_use
+        self.shared: bool = row.shared
+        self.review: Review | None = row.review
+        self.reason: str = row.reason or ""
         self.data: bytes = row.data
         self._format: int = row.format
+        self.row = row
+
+    @property
+    def version(self) -> str:
+        """For a button that must act only on what was shown beside it."""
+        return hashlib.sha256(self.name.encode() + b"\0" + self.data).hexdigest()[:20]
+
+    @cached_property
+    def approved(self) -> NamedSheet | None:
+        """The version that fights take."""
+        row = self.row
+        if not self.review:
+            return NamedSheet(self.system, self.name, self.sheet)
+        if row.approved_name is None:
+            return None
+        kind = SYSTEMS[self.system].sheet_type
+        sheet: object = codec.unpack(kind, row.approved_data, row.approved_format)
+        return NamedSheet(self.system, row.approved_name, sheet)
 
     @cached_property
     def sheet(self) -> Any:
@@ -40,18 +76,26 @@ class StoredSheet:
             return False
 
 
-@dataclass(frozen=True)
-class NamedSheet:
-    system: str
-    name: str
-    sheet: object
-
-
 async def owned(tx: Tx, guild_id: int, owner: Person | None) -> list[StoredSheet]:
     """With no owner, every sheet in the server."""
     query = select(sheets).where(_s.guild_id == guild_id).order_by(_s.key, _s.system)
     rows = await tx.execute(query.where(_s.owner == owner) if owner else query)
     return [StoredSheet(row) for row in rows]
+
+
+async def shared(tx: Tx, guild_id: int) -> list[StoredSheet]:
+    query = select(sheets).where(_s.guild_id == guild_id, _s.shared).order_by(_s.key, _s.system)
+    return [StoredSheet(row) for row in await tx.execute(query)]
+
+
+async def under_review(tx: Tx, guild_id: int) -> list[StoredSheet]:
+    query = select(sheets).where(_s.guild_id == guild_id, _s.review.is_not(None)).order_by(_s.id)
+    return [StoredSheet(row) for row in await tx.execute(query)]
+
+
+async def count_waiting(tx: Tx, guild_id: int) -> int:
+    query = select(func.count()).where(_s.guild_id == guild_id, _s.review == "waiting")
+    return await tx.scalar(query) or 0
 
 
 async def for_update(tx: Tx, ids: Iterable[int]) -> list[StoredSheet]:
@@ -62,9 +106,8 @@ async def for_update(tx: Tx, ids: Iterable[int]) -> list[StoredSheet]:
 async def require_unchanged(tx: Tx, guild_id: int, owner: Person, seen: list[StoredSheet]) -> None:
     """For slow work that was done outside the transaction. A closing fight takes these locks."""
     mine = _s.guild_id == guild_id, _s.owner == owner
-    query = select(_s.id, _s.name, _s.data).where(*mine).order_by(_s.id).with_for_update()
-    now = {tuple(row) for row in await tx.execute(query)}
-    if now != {(each.id, each.name, each.data) for each in seen}:
+    query = select(sheets).where(*mine).order_by(_s.id).with_for_update()
+    if {tuple(row) for row in await tx.execute(query)} != {tuple(each.row) for each in seen}:
         raise Conflict
 
 
@@ -72,16 +115,74 @@ def _columns(name: str, sheet: object) -> dict[str, object]:
     return {"name": name, "key": fold(name), "format": codec.FORMAT, "data": codec.pack(sheet)}
 
 
-async def add(tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet], by: Stamp) -> None:
+def _as_approved(version: NamedSheet) -> dict[str, object]:
+    return {
+        "approved_name": version.name,
+        "approved_format": codec.FORMAT,
+        "approved_data": codec.pack(version.sheet),
+    }
+
+
+async def _set(tx: Tx, sheet_id: int, columns: Mapping[str, object]) -> None:
+    await tx.execute(update(sheets).where(_s.id == sheet_id).values(**columns))
+
+
+async def add(
+    tx: Tx, guild_id: int, owner: Person, new: list[NamedSheet], by: Stamp, *, waits: bool
+) -> None:
     if new:
         rows = [{"system": each.system, **_columns(each.name, each.sheet)} for each in new]
-        adding = insert(sheets).values(guild_id=guild_id, owner=owner).returning(_s.id)
-        await sheet_changes.note_new(tx, list(await tx.scalars(adding, rows)), by)
+        review = "waiting" if waits else None
+        adding = insert(sheets).values(guild_id=guild_id, owner=owner, review=review)
+        ids = await tx.scalars(adding.returning(_s.id), rows)
+        await sheet_changes.note_new(tx, list(ids), by)
 
 
-async def save(tx: Tx, sheet_id: int, name: str, sheet: object, by: Stamp) -> None:
-    await sheet_changes.note(tx, sheet_id, by)
-    await tx.execute(update(sheets).where(_s.id == sheet_id).values(_columns(name, sheet)))
+async def save(
+    tx: Tx, stored: StoredSheet, name: str, sheet: object, by: Stamp, *, waits: bool
+) -> bool:
+    """Says whether it now waits for staff. One that is back as it was approved does not."""
+    approved = stored.approved if waits else None
+    if approved and (approved.name, to_plain(approved.sheet)) == (name, to_plain(sheet)):
+        waits = False
+    review = APPROVED
+    if waits:
+        review = {"review": "waiting", "reason": None}
+        review |= _as_approved(approved) if approved else {}
+    columns = _columns(name, sheet)
+    if (name, columns["data"]) != (stored.name, stored.data):
+        await sheet_changes.note(tx, stored.id, by)
+    await _set(tx, stored.id, columns | review)
+    return waits
+
+
+async def mark(tx: Tx, stored: StoredSheet, change: Callable[[Any], object], by: Stamp) -> None:
+    """What a fight leaves on a sheet needs no approval, and goes on both of its versions."""
+    if stored.review and (approved := stored.approved):
+        await _set(tx, stored.id, _as_approved(replace(approved, sheet=change(approved.sheet))))
+    if (sheet := change(stored.sheet)) != stored.sheet:
+        await sheet_changes.note(tx, stored.id, by)
+        await _set(tx, stored.id, _columns(stored.name, sheet))
+
+
+async def approve(tx: Tx, stored: StoredSheet, by: Stamp) -> None:
+    await sheet_changes.note(tx, stored.id, by._replace(how="aprovada"))
+    await _set(tx, stored.id, APPROVED)
+
+
+async def refuse(tx: Tx, stored: StoredSheet, reason: str, by: Stamp) -> None:
+    """Its owner's version stays, to be mended."""
+    await sheet_changes.note(tx, stored.id, by._replace(how="recusada"))
+    await _set(tx, stored.id, {"review": "refused", "reason": reason})
+
+
+async def approve_all(tx: Tx, guild_id: int) -> None:
+    reviewed = update(sheets).where(_s.guild_id == guild_id, _s.review.is_not(None))
+    await tx.execute(reviewed.values(**APPROVED))
+
+
+async def share(tx: Tx, sheet_id: int, *, shared: bool) -> None:
+    await _set(tx, sheet_id, {"shared": shared})
 
 
 async def use(tx: Tx, guild_id: int, chosen: StoredSheet) -> None:

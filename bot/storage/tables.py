@@ -13,6 +13,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -81,6 +82,13 @@ sheets = Table(
     Column("in_use", Boolean, nullable=False, default=False),
     Column("format", Integer, nullable=False),
     Column("data", LargeBinary, nullable=False),
+    Column("shared", Boolean, nullable=False, server_default=false()),  # in the bestiary
+    # While staff have yet to approve it, `waiting` or `refused`, and its last approved version.
+    Column("review", Text),
+    Column("reason", Text),
+    Column("approved_name", Text),
+    Column("approved_format", Integer),
+    Column("approved_data", LargeBinary),
     UniqueConstraint("guild_id", "owner", "system", "key", name="sheets_name_once"),
     sqlite_autoincrement=True,
 )
@@ -94,6 +102,7 @@ sheet_changes = Table(
     Column("action_id", Text, nullable=False),
     Column("person", Text),  # null: a deadline
     Column("at", Double, nullable=False),
+    Column("how", Text, nullable=False),  # a command's name, or `combate`, `aprovada`, `recusada`
     Column("name", Text),
     Column("format", Integer, nullable=False),
     Column("data", LargeBinary),
@@ -167,6 +176,33 @@ saved_rolls = Table(
     Column("key", Text, primary_key=True),
     Column("name", Text, nullable=False),
     Column("notation", Text, nullable=False),
+)
+
+encounters = Table(
+    "encounters",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("owner", Text, primary_key=True),
+    Column("key", Text, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("format", Integer, nullable=False),
+    Column("data", LargeBinary, nullable=False),
+)
+
+# Duels that have yet to be accepted. A person's next in that channel takes the place of the last.
+challenges = Table(
+    "challenges",
+    metadata,
+    Column("guild_id", BigInteger, primary_key=True),
+    Column("channel_id", BigInteger, primary_key=True),
+    Column("challenger", Text, primary_key=True),
+    Column("action_id", Text, nullable=False),
+    Column("opponent", Text, nullable=False),
+    Column("system", Text, nullable=False),
+    Column("sheet_id", Integer, nullable=False),
+    Column("deadline", Integer),
+    Column("at", Double, nullable=False),
 )
 
 # Commands that change something outside a fight, so that a repeated event counts once.

@@ -175,7 +175,7 @@ class _Announcement:
     def _footer(self) -> list[str]:
         entry = self.entry
         lines = [self.presenter.hold_up(self.sight.fight)]
-        if any(isinstance(event, events.Opened) for event in self.seen):
+        if any(isinstance(event, events.Opened) for event in self.seen) and not entry.fight.duel:
             lines.append(f"\n{HOW_TO_JOIN.format(self.presenter.how_to_make_a_sheet(entry.fight))}")
         if _proofs(self.seen) and not entry.fight.closed:
             lines.append("-# O anexo é o lacre dos dados, para quem quiser conferi-los no fim.")

@@ -99,7 +99,7 @@ def menus(label: str, link: Link, choices: Sequence[Choice]) -> list[Row]:
 
 def page_buttons(link: Link, page: int, pages: int) -> list[Row]:
     row = [
-        Button(label, replace(link, options={"pagina": str(to)}))
+        Button(label, replace(link, options={**link.options, "pagina": str(to)}))
         for label, to in (("◀ Anterior", page - 1), ("Seguinte ▶", page + 1))
         if 1 <= to <= pages
     ]

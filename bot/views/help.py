@@ -17,6 +17,7 @@ num fórum ou numa planilha, use `/ficha colar` ou `/ficha importar`.
 
 **Para narrar:** `/combate abrir`, `/combate npc` e, com todos dentro, `/iniciativa`.
 **Perdeu o fio?** `/pendencias` diz onde esperam por você.
+**Quer medir forças?** `/duelo`.
 **Vai viajar?** Deixe ordens com `/postura`."""
 
 NARRATING = """\
@@ -25,6 +26,7 @@ NARRATING = """\
 **Um post para todos os NPCs:** em **Minha vez**, um por um ou em grupo. Nos colchetes, comece \
 pelo nome: \\[Goblin 1: ataque Iara\\], ou \\[Goblin\\*: ataque Iara\\] para todos os Goblins.
 **NPCs que jogam sozinhos:** a opção `tatica` de `/postura`.
+**Reusar:** `/combate salvar` guarda o encontro; `/ficha compartilhar` põe um monstro no bestiário.
 **Ritmo:** cada pessoa tem um prazo, com lembrete na metade. Veja `/combate prazo`, \
 `/combate avancar`, `/combate pausar` e `/combate retomar`.
 **Corrigir:** `/combate desfazer`, `/combate ajustar`, `/cancelar`, `/efeito` e `/modificador`. \

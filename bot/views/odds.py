@@ -86,6 +86,8 @@ def simulation(fight: AnyFight, tally: Tally, wanted: int) -> Card:
     lines.append(f"☠️ Quem mais cai: {listing(falls, most=MOST_FALLS) or 'ninguém'}")
     if total < wanted:
         lines.append(f"⚠️ O tempo acabou antes de {wanted}, e por isso a margem é maior.")
-    lines.append("-# Margem com 95% de confiança. Todos jogam do jeito simples, sem poderes.")
+    lines.append(
+        "-# Margem com 95% de confiança. Todos jogam de um jeito simples, explicado no manual."
+    )
     title = f"Simulação: {count(total, 'combate')}"
     return Card("\n".join(lines), title, tone="notice", private=True)

@@ -37,13 +37,16 @@ def panel(presenter: AnyPresenter, record: Record) -> Card:
 def status(presenter: AnyPresenter, record: Record, viewer: Person) -> Card:
     sight = Sight.of(record.system, record.fight, viewer)
     demands = sight.demands
-    mine = [demand for demand in demands if demand.person == viewer or demand.kind == "start"]
+    shared = ("start", "admit") if sight.narrator else ("start",)
+    mine = [demand for demand in demands if demand.person == viewer or demand.kind in shared]
     return Card(
         title=heading(presenter, record.fight),
         body=overview(presenter, sight),
         lead=turns.everybody_awaited(presenter, sight.fight, demands),
         rows=turns.own_controls(presenter, Offer(sight, record.id, mine, [])),
-        picture=presenter.picture(sight.fight, mine[0].combatant if mine else None),
+        picture=presenter.picture(
+            sight.fight, next((d.combatant for d in mine if d.kind != "admit"), None)
+        ),
         tone="notice",
         private=True,
     )
@@ -63,7 +66,7 @@ def _overview(presenter: AnyPresenter, sight: AnySight, width: int, most: int) -
         return bold(shorten(fight[combatant_id].name, width))
 
     lines = [
-        f"`{place}` {name(c.id)} · {presenter.vitals(c, sight)}{_notes(sight, c, width)}"
+        f"`{place}` {name(c.id)} · {presenter.vitals(c, sight)}{_notes(presenter, sight, c, width)}"
         for place, c in enumerate(map(fight.__getitem__, sight.order), 1)
     ] or ["Ainda não há combatentes."]
     if matters := presenter.situation(fight, name):
@@ -72,11 +75,12 @@ def _overview(presenter: AnyPresenter, sight: AnySight, width: int, most: int) -
             lines.append(f"… e {count(len(matters) - most, 'outro', 'outros')} em aberto.")
     narrators = listing((named_mention(fight, person) for person in fight.narrators), most=2)
     deadline = f"prazo de {duration(fight.deadline)}" if fight.deadline else "sem prazo"
-    lines.append(f"\n-# {escape(presenter.title(fight))} · narra {narrators} · {deadline}")
+    led = "duelo" if fight.duel else f"narra {narrators}"
+    lines.append(f"\n-# {escape(presenter.title(fight))} · {led} · {deadline}")
     return "\n".join(lines)
 
 
-def _notes(sight: AnySight, combatant: Combatant, width: int) -> str:
+def _notes(presenter: AnyPresenter, sight: AnySight, combatant: Combatant, width: int) -> str:
     fight = sight.fight
     lasting = combatant.effects if combatant.standing and not fight.closed else ()
     absent = fight.is_absent(combatant.owner)
@@ -84,15 +88,16 @@ def _notes(sight: AnySight, combatant: Combatant, width: int) -> str:
         notes = " · 💤" if absent else ""
         return f"{notes} · ✨{len(lasting)}" if lasting else notes
     notes = " · 💤 ausente" if absent else ""
-    return f" · {escape(combatant.side)}{notes}" + "".join(
-        f"\n  ✨ {escape(effect.name)}: {effect_text(effect)}, "
+    side = "" if fight.duel else f" · {escape(combatant.side)}"
+    return f"{side}{notes}" + "".join(
+        f"\n  ✨ {escape(effect.name)}: {effect_text(effect, presenter.pm_name(fight))}, "
         f"até a rodada {effects.last_round(fight, effect)}"
         for effect in lasting
     )
 
 
 def cannot_pin(record: Record) -> Card:
-    narrator = record.fight.narrators[0]
+    narrator = [*record.fight.narrators, *(c.owner for c in record.fight.combatants)][0]
     return Card(
         lead=f"📌 {named_mention(record.fight, narrator)}, não consegui fixar o painel: falta a "
         "permissão **Fixar mensagens**, ou o canal já tem fixadas demais. O combate segue "

@@ -116,6 +116,9 @@ class Presenter(ABC, Generic[F, C, H]):
     def how_to_make_a_sheet(self, fight: F) -> str:
         return f"/ficha criar {self.system.key}"
 
+    def pm_name(self, fight: F) -> str:
+        return "PM"
+
     def stage(self, fight: F) -> str:
         return f"Rodada {fight.round}"
 

@@ -18,6 +18,8 @@ EFFECT_KINDS = {
     "penalidade": "penalidade",
     "dano": "dano por rodada",
     "cura": "cura por rodada",
+    "atordoado": "atordoado (Fórum)",
+    "pm": "PM por rodada (Fórum)",
 }
 TACTICS = {
     "manual": "não postar sozinho",
@@ -32,6 +34,7 @@ LAPSED = {
     "reaction": "{} não pôde usar o poder que queria",
     "counter": "{} não contra-ataca",
     "ahead": "O post adiantado de {} não vale mais",
+    "effect": "Um efeito não pegou em {}",
     "target": "{} fica sem o Alvo ou a defesa que pediu",
     "ela": "{} não gasta Elã",
     "virtue": "A virtude que {} pediu não valeu",
@@ -45,6 +48,8 @@ LAPSE_CAUSES = {
     "target out": "o alvo já estava fora de combate",
     "target gone": "o Alvo caiu ou saiu do Alcance",
     "no actions": "faltaram ações",
+    "stunned": "está sob atordoamento",
+    "no room": "já são efeitos demais",
     "no pm": "faltaram PM",
     "no opening": "a chance não surgiu",
     "past": "essa fase já tinha passado",
@@ -53,6 +58,8 @@ LAPSE_CAUSES = {
 
 
 def describe(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str:
+    if sight.fight.duel and isinstance(event, e.Joined | e.Decided):
+        return ""  # its opening and its ending say that
     shared = _life(presenter, event, sight) or _people(presenter, event, sight)
     shared = shared or _time(event, sight.fight) or _asides(event)
     return presenter.describe(event, sight) if shared is None else shared
@@ -77,7 +84,8 @@ def _life(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | Non
         case e.Closed(seed):
             return f"{ending(presenter, sight)}\n-# Semente dos dados: `{seed}`"
         case e.Undone(commitment=commitment):
-            return f"{undoing(event)}\n{_commitment(commitment)}" if commitment else undoing(event)
+            told = undoing(event, sight.fight)
+            return f"{told}\n{_commitment(commitment)}" if commitment else told
     return None
 
 
@@ -88,10 +96,16 @@ def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | N
             names = listing(bold(fight[i].name) for i in ids)
             verb = "entram" if ids[1:] else "entra"
             return f"➕ {names} {verb} no combate, do lado {bold(fight[ids[0]].side)}."
+        case e.AskedIn(name):
+            return f"🚪 {bold(name)} pede para entrar no combate."
+        case e.TurnedAway(name):
+            return f"🚪 Quem narra não admitiu {bold(name)}."
         case e.Left(name):
             return f"➖ {bold(name)} sai do combate."
         case e.NarratorsChanged(narrators):
             return f"🎙️ A narração agora é de {listing(map(mention, narrators))}."
+        case e.Adjusted(_, "nome", (before, after)):
+            return f"🔧 {bold(before)} agora se chama {bold(after)}."
         case e.Adjusted(who, field, change):
             what = escape(roster.fields(sight.system, sight.fight).get(field, field))
             values = f": {escape(change[0])} → {bold(change[1])}" if change else ""
@@ -103,7 +117,8 @@ def _people(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str | N
             return f"🤫 Postura de {bold(fight[who].name)}: {posture}."
         case e.EffectBegan(who, effect, last):
             gains = f"{bold(fight[who].name)} recebe {bold(effect.name)}"
-            return f"✨ {gains}: {effect_text(effect)}, até o fim da rodada {last}."
+            what = effect_text(effect, presenter.pm_name(fight))
+            return f"✨ {gains}: {what}, até o fim da rodada {last}."
         case e.EffectEnded(who, name):
             return f"⌛ Acaba o efeito {bold(name)} em {bold(fight[who].name)}."
     return None
@@ -162,7 +177,7 @@ def _lapse(event: e.Lapsed, name: str) -> str:
     return f"↪️ {what}: {LAPSE_CAUSES.get(event.why, LAPSE_CAUSES['impossible'])}."
 
 
-def undoing(event: e.Undone) -> str:
+def undoing(event: e.Undone, fight: AnyFight) -> str:
     what = {
         "prazo": "o vencimento do prazo",
         "": "em segredo",
@@ -170,7 +185,7 @@ def undoing(event: e.Undone) -> str:
         "dano": "estava danificada",
     }
     said = what.get(event.command, f"/{event.command}")
-    text = f"↩️ Quem narra desfez a ação nº {event.entry} ({said})."
+    text = f"↩️ {'A staff' if fight.duel else 'Quem narra'} desfez a ação nº {event.entry} ({said})."
     return f"{text}\nO combate foi reaberto." if event.commitment else text
 
 
@@ -185,7 +200,11 @@ def tactic_words(tactic: Tactic) -> str:
     return "" if tactic == "manual" else f"; a cada rodada, {TACTICS[tactic]}"
 
 
-def effect_text(effect: Effect) -> str:
+def effect_text(effect: Effect, pm: str = "PM") -> str:
+    if effect.kind == "atordoado":
+        return "atordoamento (fica sem ações)"
+    if effect.kind == "pm":
+        return f"recupera {effect.amount} de {pm} ao fim de cada rodada"
     if effect.kind in ("dano", "cura"):
         return f"{effect.amount} de {effect.kind} ao fim de cada rodada"
     amount = signed(effect.amount if effect.helpful else -effect.amount)
@@ -198,11 +217,18 @@ def _commitment(commitment: str) -> str:
 
 def opening(presenter: AnyPresenter, sight: AnySight) -> str:
     fight = sight.fight
-    narrator = named_mention(fight, fight.narrators[0])
+    rules = escape(presenter.title(fight))
+    if fight.duel:
+        rivals = " contra ".join(bold(c.name) for c in sorted(fight.combatants, key=lambda c: c.id))
+        head = f"⚔️ **Duelo** em {rules}: {rivals}. Ninguém narra, e só vale o que está na ficha."
+    else:
+        head = f"⚔️ **Combate aberto** em {rules}, por {named_mention(fight, fight.narrators[0])}."
     held = " Cada rodada espera a narração." if fight.narrated else ""
+    if fight.gated:
+        held += " Quem narra admite cada personagem."
     return "\n".join(
         [
-            f"⚔️ **Combate aberto** em {escape(presenter.title(fight))}, por {narrator}.",
+            head,
             presenter.setup(fight),
             f"Prazo para cada resposta: {duration(fight.deadline)}.{held}",
         ]
@@ -214,8 +240,10 @@ def ending(presenter: AnyPresenter, sight: AnySight) -> str:
     sides = sight.fight.sides_standing
     length = f"na rodada {fight.round}" if fight.round else "antes de começar"
     winner = f" Vitória do lado {bold(sides[0])}." if fight.decided and sides else ""
+    if winner and fight.duel:
+        winner = f" Vitória de {bold(fight.standing[0].name)}."
     vitals = presenter.vitals
-    lines = [f"🏁 **Combate encerrado** {length}.{winner}"]
+    lines = [f"🏁 **{'Duelo' if fight.duel else 'Combate'} encerrado** {length}.{winner}"]
     for title, group in ("De pé", fight.standing), ("Fora", [c for c in fight.present if c.down]):
         if group:
             names = listing(f"{bold(c.name)} ({vitals(c, sight)})" for c in group)

@@ -31,7 +31,7 @@ def _short(presenter: AnyPresenter, event: e.Event, sight: AnySight) -> str:
         case e.Closed():
             return story.ending(presenter, sight)
         case e.Undone():
-            return story.undoing(event)
+            return story.undoing(event, sight.fight)
         case e.Prose(rolls=rolls):
             return "\n".join(show_total(each.notation, each.faces, each.scope) for each in rolls)
     return story.describe(presenter, event, sight).strip()

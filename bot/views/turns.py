@@ -2,16 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.views.card import MAX_ROWS, Button, Link, Row
+from bot.views.card import MAX_ROWS, Button, Link, Row, Tone
 from bot.views.markup import bold, called, mention, named_mention, relative
 from bot.views.presenter import AnyPresenter, Offer
-from rules.events import Event
+from rules.events import Event, Joined, TurnedAway
 from rules.fight import AnyFight, Demand, F, Person
 from rules.names import listing, shorten, size
 
 LEAD = 1900
 # What is asked of the narrator, and the buttons for it.
 NARRATOR_TASKS = {
+    "admit": "🚪 Admitir ou recusar",
     "start": "🎬 Começar, quando todos entrarem",
     "narrate": "📖 Narrar a rodada",
     "resume": "⏸️ Retomar o combate",
@@ -29,6 +30,10 @@ NARRATOR_BUTTONS = {
     "resume": [("Retomar", "combate retomar")],
     "close": [("Encerrar o combate", "combate encerrar")],
 }
+ADMISSION: tuple[tuple[str, str, Tone], ...] = (
+    ("Admitir", "admitir", "good"),
+    ("Recusar", "barrar", "plain"),
+)
 
 
 def tasks(presenter: AnyPresenter) -> dict[str, str]:
@@ -64,7 +69,8 @@ def pings(
 def waiting_line(fight: AnyFight, demands: list[Demand]) -> str:
     if not demands:
         return ""
-    if task := next((NARRATOR_WAITS[d.kind] for d in demands if d.kind in NARRATOR_WAITS), None):
+    task = next((NARRATOR_WAITS[d.kind] for d in demands if d.kind in NARRATOR_WAITS), None)
+    if task and not fight.duel:
         line = f"Esperando {called(fight, fight.narrators[0])} {task}"
     else:
         names = (called(fight, person) for person in _by_person(demands))
@@ -101,8 +107,20 @@ def everybody_awaited(presenter: AnyPresenter, fight: AnyFight, demands: list[De
 def _narrators(offer: Offer[F]) -> list[Button]:
     return [
         Button(label, offer.link_now(command), "good")
-        for demand in offer.of_kind(*NARRATOR_BUTTONS)
-        for label, command in NARRATOR_BUTTONS[demand.kind]
+        for kind in dict.fromkeys(demand.kind for demand in offer.of_kind(*NARRATOR_BUTTONS))
+        for label, command in NARRATOR_BUTTONS[kind]
+    ]
+
+
+def _admissions(offer: Offer[F], demands: list[Demand]) -> list[Row]:
+    """For the two who have waited longest."""
+    asking = [offer.fight[d.combatant or 0] for d in demands if d.kind == "admit"]
+    return [
+        [
+            Button(f"{label} {shorten(c.name, 40)}", offer.link(command, quem=str(c.id)), tone)
+            for label, command, tone in ADMISSION
+        ]
+        for c in asking[:2]
     ]
 
 
@@ -119,6 +137,7 @@ def own_controls(presenter: AnyPresenter, offer: Offer[F]) -> list[Row]:
     if fight.closed:
         return []
     rows = presenter.controls(offer) if _is_playing(fight) else []
+    rows = [*_admissions(offer, offer.demands), *rows]
     last = [my_turn(offer.fight_id), *_narrators(offer)]
     if _is_playing(fight) and offer.viewer in fight.narrators:
         last.append(Button("Avançar sem esperar", offer.link_now("combate avancar"), "danger"))
@@ -130,6 +149,8 @@ def public_controls(
 ) -> list[Row]:
     fight = offer.fight
     rows = presenter.public_controls(offer, events) if _is_playing(fight) else []
+    answered = any(isinstance(event, Joined | TurnedAway) for event in events)
+    rows = [*rows, *_admissions(offer, offer.demands if answered else offer.fresh)]
     last = [my_turn(offer.fight_id)] if fight.round and not fight.closed else []
     last += [*_narrators(offer), *more]
     return [*rows, last] if last else rows

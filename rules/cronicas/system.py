@@ -75,6 +75,7 @@ class Cronicas(System[CronicasFight]):
     house_type = CronicasHouse
     adjustable = ("ferimentos", "ela")
     effect_tests = ("ataque",)
+    terrain = ("size", "obstacles", "walls", "pits", "raised")
     event_tags = TAGS
     field_names: ClassVar[Mapping[str, str]] = {"ferimentos": "Ferimentos", "ela": "Elã"}
 
@@ -247,6 +248,13 @@ class Cronicas(System[CronicasFight]):
 
     def carry_over(self, sheet: CronicasSheet, combatant: Piece, *, reverse: bool) -> CronicasSheet:
         return wounds.carry_over(sheet, combatant, reverse=reverse)
+
+    def rested(self, sheet: CronicasSheet) -> CronicasSheet:
+        return replace(sheet, wounds=(), ela_spent=0, virtues_spent=())
+
+    def restage(self, fight: CronicasFight, npc: Piece, saved: Piece) -> None:
+        npc.posture = saved.posture
+        npc.square = saved.square if saved.standing else None
 
     def autoplay(self, play: CronicasPlay, demand: Demand) -> None:
         """Attacks the nearest, spends Elã while it lasts, never flees, and walks into reach."""

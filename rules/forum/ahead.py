@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rules.events import Lapsed
-from rules.forum import moves, queue
+from rules.forum import moves, powers, queue
 from rules.forum.events import AheadWithdrawn
 from rules.forum.moves import ForumPlay
 from rules.forum.state import Counter, Deed, Fighter, ForumFight
@@ -22,13 +22,20 @@ def do(play: ForumPlay, fighter_id: int, deed: Deed) -> None:
             moves.attack(play, fighter, targets, moves.Attack(deed.boost), allies)
 
 
+def reachable(fight: ForumFight, deed: Deed) -> tuple[int, ...]:
+    power = deed.boost.power if deed.kind == "power" else None
+    return tuple(each for each in deed.targets if powers.reaches(power, fight[each]))
+
+
 def obstacle(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> str | None:
     """Why these could not all be done now, as the key of a `Lapsed`."""
     fight = play.fight
     fighter = fight[fighter_id]
     if not fighter.standing:
         return "out"
-    if not all(fight[target].standing for deed in deeds for target in deed.targets):
+    if fighter.stunned:
+        return "stunned"
+    if any(reachable(fight, deed) != deed.targets for deed in deeds):
         return "target out"
     if sum(deed.times for deed in deeds) > fighter.actions:
         return "no actions"

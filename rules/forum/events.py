@@ -8,6 +8,8 @@ from rules.events import Alert, Event
 from rules.forum.house.ruleset import Grade as Grade
 from rules.forum.state import Boost, Kind, Power, Reaction
 
+Why = Literal["chose", "posture", "spent", "silence", "only", "saving"]
+
 
 @dataclass(frozen=True)
 class Total:
@@ -103,7 +105,8 @@ class Boosted(Event):
     def veiled(self, hidden: frozenset[int]) -> Self:
         if self.fighter not in hidden:
             return self
-        return replace(self, boost=Boost(self.boost.power and Power(self.boost.power.name)))
+        power = self.boost.power
+        return replace(self, boost=Boost(power and Power(power.name, text=power.text)))
 
 
 @dataclass(frozen=True)
@@ -125,12 +128,12 @@ class JoinedAttack(Boosted):
 class Reacted(Boosted):
     clash: int
     reaction: Reaction
-    why: Literal["chose", "posture", "spent", "silence", "only"]
+    why: Why
 
 
 @dataclass(frozen=True)
 class PowerUsed(Boosted):
-    pass
+    targets: tuple[int, ...] = ()  # none where it goes with a counter-attack
 
 
 @dataclass(frozen=True)
@@ -167,15 +170,30 @@ class PvChanged(Event):
     health: int
     fell: bool
     cause: str = ""
+    rose: bool = False
 
     def veiled(self, hidden: frozenset[int]) -> Self:
         return replace(self, amount=None, after=None) if self.fighter in hidden else self
 
 
 @dataclass(frozen=True)
+class PmRegained(Event):
+    fighter: int
+    amount: int
+    after: int
+    cause: str
+
+
+@dataclass(frozen=True)
+class PostReopened(Event):
+    fighter: int
+
+
+@dataclass(frozen=True)
 class PostEnded(Event):
     fighter: int
     spent: bool
+    stunned: bool = False
 
 
 @dataclass(frozen=True)
@@ -210,6 +228,8 @@ TAGS: dict[str, type[Event]] = {
     "Cancelled": Cancelled,
     "RuleFailed": RuleFailed,
     "PvChanged": PvChanged,
+    "PmRegained": PmRegained,
+    "PostReopened": PostReopened,
     "PostEnded": PostEnded,
     "OpeningLapsed": OpeningLapsed,
     "Stepped": Stepped,

@@ -3,12 +3,14 @@
 from collections.abc import Callable
 from functools import cache
 
+from rules import effects
 from rules.dice.expression import Number
 from rules.dice.limits import MAX_DICE
 from rules.dice.notation import parse
 from rules.dice.rolling import roll
 from rules.dice.source import Dice
-from rules.forum import contest, sheets
+from rules.fight import Effect
+from rules.forum import contest, powers, sheets
 from rules.forum.contest import Contest, Roller, Side, Thrower
 from rules.forum.events import Resolved, Total
 from rules.forum.house.formula import Thrown
@@ -35,15 +37,24 @@ def bonuses(
     fighter: Fighter, test: str, boost: Boost, *more: tuple[str, int]
 ) -> tuple[tuple[str, int], ...]:
     found = [(boost.power.name, boost.power.bonus)] if boost.power else []
+    found += [(each.name, each.bonus) for each in fighter.sheet.passives if test in each.tests]
     found += [*more, ("declarado", boost.bonus)]
     if test != "iniciativa":
-        found += [(effect.name, effect.modifier(test)) for effect in fighter.effects]
+        found += [(effect.name, effect.modifier(test)) for effect in _effects(fighter, boost)]
     return tuple(bonus for bonus in found if bonus[1])
 
 
 def extra_damage(fighter: Fighter, boost: Boost) -> int:
-    extra = boost.damage + (boost.power.damage if boost.power else 0)
-    return extra + sum(effect.modifier("dano") for effect in fighter.effects)
+    extra = boost.damage + sum([power.damage for power in powers.in_play(fighter, boost)])
+    return extra + sum([effect.modifier("dano") for effect in _effects(fighter, boost)])
+
+
+def _effects(fighter: Fighter, boost: Boost) -> tuple[Effect, ...]:
+    """What a power gives to its user counts from the very blow."""
+    gift = boost.power and boost.power.gift
+    if gift and effects.has_room(fighter, gift):
+        return effects.with_effect(fighter, gift)
+    return fighter.effects
 
 
 def attackers(fight: ForumFight, clash: Clash) -> list[Side]:

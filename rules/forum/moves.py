@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Literal
 
 from rules import effects
 from rules.events import RoundBegan
-from rules.forum import events
+from rules.forum import aftermath, events, powers
 from rules.forum.house.formula import FormulaFailed, Values
 from rules.forum.house.models import shipped
 from rules.forum.house.ruleset import REACTION_WORDS
@@ -51,6 +50,8 @@ class Attack:
 def why_not_attack(fighter: Fighter) -> str | None:
     if not fighter.standing:
         return f"{fighter.name} está fora de combate."
+    if fighter.stunned:
+        return f"{fighter.name} está sob atordoamento, e não age enquanto ele durar."
     if fighter.posted:
         return f"{fighter.name} já encerrou o post desta rodada e só volta a agir na próxima."
     return None
@@ -83,11 +84,10 @@ def why_not_react(
             if rule.when.value(values_for_when(fight, fighter, clash, boost)):
                 return None
         return f"{fighter.name} não cumpre a condição de {rule.label} contra esse ataque."
-    blocks = fighter.sheet.blocks_bullets or (boost.power and boost.power.blocks_bullets)
     usual = rule.label == REACTION_WORDS[reaction][0]
     verb = rule.label.lower() if usual else f"usar {rule.label}"
     match reaction, clash.kind:
-        case "defesa", "bala" if not blocks:
+        case "defesa", "bala" if not powers.blocks_bullets(fighter, boost):
             return f"{fighter.name} não tem como bloquear balas."
         case "esquiva", "area":
             return f"Não dá para {verb} contra um ataque em área."
@@ -99,7 +99,7 @@ def why_not_react(
 
 
 def values_for_when(fight: ForumFight, fighter: Fighter, clash: Clash, boost: Boost) -> Values:
-    blocks = fighter.sheet.blocks_bullets or bool(boost.power and boost.power.blocks_bullets)
+    blocks = powers.blocks_bullets(fighter, boost)
     flags = {"bloqueia_balas": int(blocks), "golpe.esquivavel": int(clash.dodgeable)}
     return clash_values(fight, fighter, clash) | flags
 
@@ -232,7 +232,7 @@ def react(
     fighter: Fighter,
     clash: Clash,
     answer: Answer,
-    why: Literal["chose", "posture", "spent", "silence", "only"] = "chose",
+    why: events.Why = "chose",
 ) -> None:
     fight = play.fight
     if reason := why_not_react(fighter, clash, answer.reaction, answer.boost, fight):
@@ -249,7 +249,7 @@ def react(
     tested = answer.reaction != "aceitar"
     if tested:
         check_boost(play, fighter, answer.boost, TEST_OF[answer.reaction])
-    clash.answers[fighter.id] = answer
+    clash.answers[fighter.id] = Answer(answer.reaction, answer.boost, unasked=why != "chose")
     play.emit(events.Reacted(fighter.id, answer.boost, clash.id, answer.reaction, why))
     if tested:
         spend(play, fighter, answer.boost, cost)
@@ -264,22 +264,37 @@ def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence
     """A power that helps takes an action and no roll. One that harms must land as an attack."""
     if reason := why_not_now(play.fight, fighter):
         raise Refusal(reason)
-    if not power.effect:
-        raise Refusal(f"{power.name} não tem efeito. Dê um a esse poder em /ficha poder.")
-    if not power.effect.helpful:
-        raise Refusal(f"{power.name} precisa acertar o alvo. Faça um ataque com esse poder.")
+    if reason := powers.why_not_alone(power):
+        raise Refusal(reason)
     if len(targets) > 1 and power.kind != "area":
         raise Refusal(f"{power.name} não é de área, então vale para um alvo só.")
-    _require_pm(play, fighter, power.pm)
-    play.emit(events.PowerUsed(fighter.id, Boost(power)))
     for target in targets:
-        effects.begin(play, target, power.effect)
+        if not powers.reaches(power, target):
+            raise Refusal(
+                f"{target.name} está fora de combate, e {power.name} não levanta ninguém."
+            )
+        if power.gift and not effects.has_room(target, power.gift):
+            raise Refusal(f"{target.name} já tem {effects.MAX_EFFECTS} efeitos, que é o limite.")
+    _require_means(play, fighter, Boost(power))
+    play.emit(events.PowerUsed(fighter.id, Boost(power), tuple(each.id for each in targets)))
+    for target in targets:
+        aftermath.bless(play, target, power)
     spend(play, fighter, Boost(power))
+
+
+def stun(play: ForumPlay) -> None:
+    """Whoever is under it loses the actions that it has."""
+    for fighter in play.fight.combatants:
+        if fighter.stunned and fighter.standing:
+            fighter.actions = 0
+            if not fighter.posted:
+                end_post(play, fighter)
+            fighter.openings = ()
 
 
 def end_post(play: ForumPlay, fighter: Fighter) -> None:
     fighter.posted = True
-    play.emit(events.PostEnded(fighter.id, spent=not fighter.actions))
+    play.emit(events.PostEnded(fighter.id, spent=not fighter.actions, stunned=fighter.stunned))
     if fighter.openings:
         fighter.openings = ()
         play.emit(events.OpeningLapsed(fighter.id))
@@ -287,7 +302,7 @@ def end_post(play: ForumPlay, fighter: Fighter) -> None:
 
 def spend(play: ForumPlay, fighter: Fighter, boost: Boost, actions: int = 1) -> None:
     fighter.actions -= actions
-    fighter.pm -= boost.cost
+    powers.pay(play.fight, fighter, boost)
     if not fighter.actions and not fighter.posted:
         end_post(play, fighter)
 
@@ -296,19 +311,26 @@ def check_boost(
     play: ForumPlay, fighter: Fighter, boost: Boost, test: str, *, typed_kind: bool = False
 ) -> None:
     typed = typed_kind or boost.bonus or boost.damage or boost.pm
-    if typed and play.fight.house.strict and not play.by_narrator:
+    if typed and play.fight.duel and not play.vetted:
+        raise Refusal(
+            "Num duelo ninguém digita bônus, dano, PM ou tipo. Use um poder da ficha (veja "
+            "/ficha ver)."
+        )
+    if typed and play.fight.house.strict and not (play.by_narrator or play.vetted):
         raise Refusal(
             "Neste combate só quem narra digita bônus, dano, PM ou tipo. "
             "Use um poder da ficha (veja /ficha poder)."
         )
-    if boost.power and test not in boost.power.tests:
-        raise Refusal(
-            f"{boost.power.name} vale para {listing(boost.power.tests)}, não para {test}."
-        )
-    _require_pm(play, fighter, boost.cost)
+    # What was vetted stands, even if it was posted under a release that asked less.
+    power = None if play.vetted else boost.power
+    if power and (reason := powers.why_useless(play.fight.rules, power, test)):
+        raise Refusal(reason)
+    _require_means(play, fighter, boost)
 
 
-def _require_pm(play: ForumPlay, fighter: Fighter, cost: int) -> None:
-    if cost > fighter.pm:
+def _require_means(play: ForumPlay, fighter: Fighter, boost: Boost) -> None:
+    if reason := powers.why_not_ready(play.fight, fighter, boost.power):
+        raise Refusal(reason)
+    if boost.cost > fighter.pm:
         pm = play.fight.rules.label("pm")
-        raise Refusal(f"Isso custa {cost} {pm}, e {fighter.name} tem {fighter.pm}.")
+        raise Refusal(f"Isso custa {boost.cost} {pm}, e {fighter.name} tem {fighter.pm}.")

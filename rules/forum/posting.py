@@ -5,9 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
-from rules import engine, rounds
+from rules import effects, engine, rounds
 from rules.events import Event, Lapsed
-from rules.forum import ahead, moves, queue
+from rules.forum import ahead, moves, powers, queue
 from rules.forum.events import OpeningLapsed, PostedAhead, Resolved
 from rules.forum.moves import ForumPlay
 from rules.forum.state import Answer, Boost, Clash, Counter, Deed, Fighter, ForumFight, Opening
@@ -76,11 +76,8 @@ class Post:
         """The actions and PM that a further attack could use."""
         if not self.is_ahead(fighter):
             return fighter.actions, fighter.pm
-        kept = self.kept.get(fighter.id, ())
-        waits_its_turn = not (fighter.posted or self.fight.held)
-        actions = fighter.actions if waits_its_turn else self.fight.tempo_of(fighter)
-        actions -= sum(deed.times for deed in kept)
-        return actions, fighter.pm - sum(deed.times * deed.boost.cost for deed in kept)
+        later = self.at_next_deed(fighter).fight[fighter.id]
+        return later.actions, later.pm
 
     def react(self, fighter: Fighter, clash: Clash, answer: Answer) -> None:
         moves.react(self.trial, fighter, clash, answer)
@@ -97,7 +94,7 @@ class Post:
         for place, clash in enumerate(legal or clashes):
             if place and moves.cost_of(self.fight, answer.reaction) > fighter.actions:
                 answer = Answer("aceitar")
-            elif place and answer.boost.cost > fighter.pm:
+            elif place and not powers.affords(self.fight, fighter, answer.boost):
                 answer = Answer(answer.reaction)
             self.react(fighter, clash, answer)
 
@@ -119,31 +116,40 @@ class Post:
         self.actions[-1].append((fighter.id, Pass()))
 
     def do(self, fighter: Fighter, deed: Deed) -> None:
-        actions, _ = self.spare(fighter)
+        later = self.at_next_deed(fighter)
+        then = later.fight[fighter.id]
+        if then.stunned:
+            raise Refusal(moves.why_not_attack(then))
+        actions = then.actions
         if deed.times > actions:
             when = self.when(fighter)
             left = {0: "nenhuma ação", 1: "só 1 ação"}.get(actions, f"só {actions} ações")
             verb = "Não sobra" if not actions else "Sobra" if actions == 1 else "Sobram"
             raise Refusal(f"{verb} {left} para {fighter.name} {when}.")
-        if self.is_ahead(fighter):
-            self._keep(fighter, deed)
-        else:
-            ahead.do(self.trial, fighter.id, deed)
+        ahead.do(later, fighter.id, deed)
+        if later is self.trial:
             self.actions[-1].append((fighter.id, deed))
             self.ending.add(fighter.id)
+        else:
+            self.kept[fighter.id] = (*self.kept.get(fighter.id, ()), deed)
 
-    def _keep(self, fighter: Fighter, deed: Deed) -> None:
-        deeds = (*self.kept.get(fighter.id, ()), deed)
-        next_round = self.trial.rehearsal()
-        next_round.fight.clashes = []
+    def at_next_deed(self, fighter: Fighter) -> ForumPlay:
+        """The fight as a further attack would find it, as far as that can be known."""
+        if not self.is_ahead(fighter):
+            return self.trial
+        later = self.trial.rehearsal()
+        later.fight.clashes = []
         if fighter.posted or self.fight.held:
-            next_round.system.begin_round(next_round)
+            if not self.fight.held:
+                _end_round_for(later, later.fight[fighter.id])
+            later.fight.round += 1
+            later.system.begin_round(later)
         if self.fight.rules.fixed_order:
-            for earlier in next_round.fight.combatants[: self.fight.rank(fighter.id)]:
+            for earlier in later.fight.combatants[: self.fight.rank(fighter.id)]:
                 earlier.posted = True
-        for each in deeds:
-            ahead.do(next_round, fighter.id, each)
-        self.kept[fighter.id] = deeds
+        for each in self.kept.get(fighter.id, ()):
+            ahead.do(later, fighter.id, each)
+        return later
 
     def perform(self, play: ForumPlay) -> None:
         if self.actions:
@@ -161,6 +167,13 @@ class Post:
                 play.emit(PostedAhead(who))
             else:
                 play.emit(Lapsed(who, "attack", "out"))
+
+
+def _end_round_for(play: ForumPlay, fighter: Fighter) -> None:
+    for effect in [*fighter.effects, *play.system.innate_effects(fighter)]:
+        if effect.kind == "pm":
+            play.system.apply_effect(play, fighter, effect)
+    fighter.effects = effects.next_round(fighter)
 
 
 def _perform(action: list[tuple[int, Intent]], play: ForumPlay) -> None:
@@ -200,7 +213,7 @@ def _act(play: ForumPlay, fighter: Fighter, intent: Intent) -> None:
         case Invitation(number, boost):
             clash = next((c for c in play.fight.clashes if c.id == number), None)
             if clash and fighter.id in clash.invited:
-                if boost and _affords(play, fighter, boost):
+                if boost and not fighter.stunned and _affords(play, fighter, boost):
                     moves.join(play, fighter, clash, boost)
                 else:
                     moves.decline(play, fighter, clash)
@@ -214,8 +227,7 @@ def _affords(play: ForumPlay, fighter: Fighter, boost: Boost) -> bool:
 
 def _do(play: ForumPlay, fighter: Fighter, deed: Deed) -> None:
     """Whoever has fallen meanwhile is left out of a blow at several."""
-    standing = tuple(each for each in deed.targets if play.fight[each].standing)
-    deed = replace(deed, targets=standing or deed.targets)
+    deed = replace(deed, targets=ahead.reachable(play.fight, deed) or deed.targets)
     if why := ahead.obstacle(play, fighter.id, [deed]):
         play.emit(Lapsed(fighter.id, deed.kind, why))
     else:

@@ -1,38 +1,23 @@
 """Open clashes: who answers by itself, which resolves next, and what is cancelled."""
 
 from dataclasses import replace
-from typing import Literal
 
-from rules import effects, recap
 from rules.events import Lapsed
-from rules.forum import events, moves
+from rules.forum import aftermath, events, moves, orders, powers
+from rules.forum.aftermath import hurt as hurt  # released from here
 from rules.forum.house.formula import FormulaFailed
 from rules.forum.judging import clash_thrower, decide
 from rules.forum.moves import ForumPlay
-from rules.forum.odds import clash_odds
-from rules.forum.state import (
-    Answer,
-    Boost,
-    Clash,
-    Fighter,
-    ForumFight,
-    Opening,
-    Order,
-    Reaction,
-    Strike,
-)
+from rules.forum.orders import ordered_reaction as ordered_reaction  # released from here
+from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Opening, Strike
 from rules.refusal import Refusal
-
-CHANGING = frozenset({"pv_atual", "pm_atual", "ordem"})
-THROWS_IN_A_MOVE = 4000
-MOST_THROWS = 1000
-FEWEST_THROWS = 8
 
 
 def settle(play: ForumPlay) -> bool:
     fight = play.fight
     while True:
         _drop_the_fallen(play)
+        moves.stun(play)
         answer_unasked(play)
         clash = _next_to_resolve(fight)
         if clash is None:
@@ -59,73 +44,13 @@ def _next_to_resolve(fight: ForumFight) -> Clash | None:
     return oldest if oldest and oldest.answered else None
 
 
-def ordered_reaction(
-    fighter: Fighter, clash: Clash, order: Order, fight: ForumFight | None = None
-) -> Reaction | None:
-    """With no fight, under Fórum's own rules."""
-    if order == "perguntar":
-        return None
-    if order == "melhor" and fight and not fight.rules.shipped:
-        return _least_harmful(fight, fighter, clash)
-    legal = moves.legal_reactions(fighter, clash, fight)
-    if order == "melhor":
-        dodges = "esquiva" in legal and fighter.sheet.dodge > fighter.sheet.defence
-        return "esquiva" if dodges or "defesa" not in legal else "defesa"
-    return next((reaction for reaction in legal if reaction == order), None)
-
-
-def _least_harmful(fight: ForumFight, fighter: Fighter, clash: Clash) -> Reaction:
-    """This runs inside a move, so a crowd gets rougher odds. Of equals, the cheapest."""
-    kinds = len({(c.sheet.others, c.sheet.attack, c.sheet.defence) for c in fight.combatants})
-    open_targets = sum(len(each.answers) for each in fight.clashes)
-    varied = kinds**2 if CHANGING.isdisjoint(fight.rules.clash_names) else open_targets
-    throws = max(
-        FEWEST_THROWS, min(MOST_THROWS, THROWS_IN_A_MOVE // min(varied, open_targets or 1))
-    )
-    options = clash_odds(fight, clash, fighter.id, most_throws=throws)
-    best = min(
-        options,
-        key=lambda o: (o.damage_taken, moves.cost_of(fight, o.reaction), -o.damage_returned),
-    )
-    return best.reaction
-
-
-def _unasked_answer(
-    fight: ForumFight, target: Fighter, clash: Clash
-) -> tuple[Reaction, Literal["posture", "spent", "only"]] | None:
-    rules = fight.rules.reactions
-    if all(rules[each].cost > target.actions for each in rules if each != "aceitar"):
-        return "aceitar", "spent" if len(rules) > 1 else "only"
-    if not fight.rules.shipped and not _has_a_choice(fight, target, clash):
-        return "aceitar", "only"
-    reaction = ordered_reaction(target, clash, target.posture.reaction, fight)
-    if reaction is None:
-        return None
-    cost = moves.cost_of(fight, reaction)
-    return (
-        (reaction, "posture")
-        if not cost or target.actions - cost >= target.posture.reserve
-        else None
-    )
-
-
-def _has_a_choice(fight: ForumFight, target: Fighter, clash: Clash) -> bool:
-    boosts = [Boost(), *(Boost(power) for power in target.sheet.powers if power.blocks_bullets)]
-    return any(
-        rule.cost <= target.actions and not moves.why_not_react(target, clash, key, boost, fight)
-        for key, rule in fight.rules.reactions.items()
-        for boost in boosts
-        if key != "aceitar"
-    )
-
-
 def answer_unasked(play: ForumPlay) -> None:
     fight = play.fight
     _drop_the_unplayable(play)
     for clash in fight.clashes:
         _decline_for_the_unable(play, clash)
         for target in map(fight.__getitem__, clash.asking):
-            if unasked := _unasked_answer(fight, target, clash):
+            if unasked := orders.unasked_answer(fight, target, clash):
                 moves.react(play, target, clash, Answer(unasked[0]), unasked[1])
     # A reaction may have ended the post of somebody invited to an earlier clash.
     if any(fight[ally].posted for clash in fight.clashes for ally in clash.invited):
@@ -201,7 +126,7 @@ def _give_back(play: ForumPlay, clash: Clash, out: int | None) -> None:
 
 def withdraw(play: ForumPlay, clash: Clash, strike: Strike) -> None:
     """The opener takes the whole attack back; an ally, only its own part."""
-    if any(clash.answers.values()) and not play.by_narrator:
+    if clash.was_faced and not play.by_narrator:
         raise Refusal(f"O ataque #{clash.id} já foi respondido. Agora só quem narra o cancela.")
     if strike.fighter == clash.opener:
         cancel(play, clash)
@@ -213,13 +138,13 @@ def withdraw(play: ForumPlay, clash: Clash, strike: Strike) -> None:
 
 def _refund(fighter: Fighter, boost: Boost, actions: int = 1) -> None:
     fighter.actions += actions
-    fighter.pm += boost.cost
+    powers.refund(fighter, boost)
 
 
 def counter_attack(play: ForumPlay, fighter: Fighter, opening: Opening, boost: Boost) -> None:
     moves.check_boost(play, fighter, boost, "ataque")
     fighter.openings = tuple(other for other in fighter.openings if other != opening)
-    fighter.pm -= boost.cost
+    powers.pay(play.fight, fighter, boost)
     if boost.power:
         play.emit(events.PowerUsed(fighter.id, boost))
     clash = Clash(
@@ -243,6 +168,8 @@ def counter_as_ordered(play: ForumPlay, fighter: Fighter) -> None:
             waiting.append(order)
         elif order.boost.cost > fighter.pm:
             play.emit(Lapsed(fighter.id, "counter", "no pm"))
+        elif fighter.stunned or not powers.affords(play.fight, fighter, order.boost):
+            play.emit(Lapsed(fighter.id, "counter", "impossible"))
         else:
             counter_attack(vetted(play), fighter, opening, order.boost)
     fighter.counters = tuple(waiting)
@@ -250,7 +177,7 @@ def counter_as_ordered(play: ForumPlay, fighter: Fighter) -> None:
 
 def vetted(play: ForumPlay) -> ForumPlay:
     """For what was checked when it was posted: it may happen during anybody's move."""
-    return replace(play, actor=play.fight.narrators[0])
+    return replace(play, vetted=True)
 
 
 def resolve(play: ForumPlay, clash: Clash) -> None:
@@ -262,48 +189,4 @@ def resolve(play: ForumPlay, clash: Clash) -> None:
         _fail(play, clash, failure)
         return
     play.emit(resolved)
-    for verdict in resolved.verdicts:
-        _note_blows(fight, resolved, verdict)
-        ladder = fight.rules.reactions[verdict.reaction].ladder
-        # A counter-attack opens no other, or two could go on for ever.
-        if verdict.row is not None and ladder[verdict.row].counter and not clash.counter:
-            fight[verdict.target].openings += (Opening(clash.id, clash.opener),)
-        if verdict.dealt:
-            _land(play, fight[verdict.target], verdict.dealt, _landed(clash, resolved, verdict))
-        if verdict.returned:
-            answer = clash.answers[verdict.target] or Answer("aceitar")
-            _land(play, fight[clash.opener], verdict.returned, [answer.boost])
-
-
-def _land(play: ForumPlay, victim: Fighter, damage: int, boosts: list[Boost]) -> None:
-    hurt(play, victim, damage)
-    for boost in boosts:
-        effect = boost.power and boost.power.effect
-        harms = effect and not effect.helpful and effects.has_room(victim, effect)
-        if effect and harms and victim.standing:
-            effects.begin(play, victim, effect)
-
-
-def _note_blows(fight: ForumFight, resolved: events.Resolved, verdict: events.Verdict) -> None:
-    """A joint attack counts as its opener's."""
-    recap.note_blow(fight, resolved.opener, verdict.target, verdict.dealt)
-    if verdict.victim != verdict.target or verdict.returned:
-        recap.note_blow(fight, verdict.target, resolved.opener, verdict.returned)
-
-
-def _landed(clash: Clash, resolved: events.Resolved, verdict: events.Verdict) -> list[Boost]:
-    return [
-        strike.boost
-        for strike in clash.strikes
-        if strike.fighter != resolved.discarded
-        and (verdict.hits is None or strike.fighter in verdict.hits)
-    ]
-
-
-def hurt(play: ForumPlay, fighter: Fighter, amount: int, cause: str = "") -> None:
-    """Healing stops at the sheet's PV."""
-    before = fighter.pv
-    fighter.pv = max(0, min(before - amount, max(before, fighter.sheet.pv)))
-    change = fighter.pv - before
-    fell = before > 0 and fighter.down
-    play.emit(events.PvChanged(fighter.id, change, fighter.pv, fighter.health, fell, cause))
+    aftermath.of_clash(play, clash, resolved)

@@ -67,9 +67,16 @@ def for_fight(rules: Ruleset, sheet: ForumSheet) -> ForumSheet:
     return holding(sheet, held(sheet) | given)
 
 
+def own_actions(sheet: ForumSheet) -> int:
+    """0 where it has none."""
+    return min(max(0, dict(sheet.others).get("acoes", 0)), MAX_TEMPO)
+
+
 def own_tempo(fight: ForumFight, sheet: ForumSheet) -> int:
     """0 where the fight's holds."""
     rules = fight.rules
+    if "acoes" not in rules.attributes and (own := own_actions(sheet)):
+        return own
     if fight.tempo_given or rules.actions is None:
         return 0
     return min(max(1, floor(rules.actions.value(values(rules, sheet)))), MAX_TEMPO)

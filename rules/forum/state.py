@@ -1,7 +1,8 @@
 """Field names are a stored format."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 from rules.fight import Combatant, Effect, Fight, Mutable, Tactic
 from rules.forum.house.models import shipped
@@ -26,6 +27,28 @@ class Power:
     blocks_bullets: bool = False
     dodgeable: bool = False
     effect: Effect | None = None
+    text: str = ""
+    passive: bool = False
+    uses: int = 0  # in a fight; 0 is any number
+    cooldown: int = 0  # whole rounds between two uses
+    healing: int = 0
+    revives: bool = False
+    drain: int = 0  # percent
+
+    @property
+    def gift(self) -> Effect | None:
+        return self.effect if self.effect and self.effect.helpful else None
+
+    @property
+    def harm(self) -> Effect | None:
+        return self.effect if self.effect and not self.effect.helpful else None
+
+
+class Use(NamedTuple):
+    """Of a power that has a limit."""
+
+    power: str
+    round: int
 
 
 @dataclass(frozen=True)
@@ -45,6 +68,12 @@ class ForumSheet:
     others: tuple[tuple[str, int], ...] = ()  # the attributes of house systems, by name
     # Those above that nobody filled in, and so take a house system's default.
     blank: tuple[str, ...] = field(default=(), compare=False)
+    pv_lost: int = 0  # in earlier fights, where the server carries that over
+    pm_spent: int = 0
+
+    @cached_property
+    def passives(self) -> tuple[Power, ...]:
+        return tuple(power for power in self.powers if power.passive)
 
 
 @dataclass(frozen=True)
@@ -52,6 +81,7 @@ class ForumHouse:
     die: str = "1d6"
     initiative_die: str = "1d6"
     strict: bool = False
+    lasting: bool = False  # what a fight takes of PV and PM stays on the sheet
     file: str = ""  # the digest of a rule file, which is stored apart
 
     @property
@@ -76,6 +106,7 @@ class ForumPosture:
     reaction: Order = "perguntar"
     reserve: int = 0
     tactic: Tactic = "manual"
+    saving: bool = False  # an NPC with no orders keeps half of its actions for its post
 
 
 @dataclass(frozen=True)
@@ -102,6 +133,7 @@ class Strike:
 class Answer:
     reaction: Reaction
     boost: Boost = Boost()
+    unasked: bool = False
 
 
 @dataclass(frozen=True)
@@ -152,6 +184,11 @@ class Clash(Mutable):
         return [] if self.invited else [t for t, answer in self.answers.items() if answer is None]
 
     @property
+    def was_faced(self) -> bool:
+        """Whether some target chose its answer, which keeps the attacker from cancelling."""
+        return any(answer and not answer.unasked for answer in self.answers.values())
+
+    @property
     def answered(self) -> bool:
         return not self.invited and None not in self.answers.values()
 
@@ -168,6 +205,12 @@ class Fighter(Combatant):
     ahead: tuple[Deed, ...] = ()  # kept secret, for when the next round opens
     counters: tuple[Counter, ...] = ()
     tempo: int = 0  # its own actions a round, where they are not the fight's
+    used: tuple[Use, ...] = ()
+    came_with: tuple[int, int] | None = None  # PV and PM, where they carry over
+
+    @property
+    def stunned(self) -> bool:
+        return bool(self.effects) and any(effect.kind == "atordoado" for effect in self.effects)
 
     @property
     def down(self) -> bool:

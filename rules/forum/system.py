@@ -1,16 +1,16 @@
 from collections.abc import Callable, Mapping
 from copy import copy
-from dataclasses import fields
+from dataclasses import fields, replace
 from itertools import takewhile
 from typing import Any
 
 from rules.dice.expression import Number, Scope
-from rules.fight import Demand
-from rules.forum import ahead, events, moves, queue, sheets
+from rules.fight import Demand, Effect
+from rules.forum import aftermath, ahead, events, moves, policy, queue, sheets
 from rules.forum.contest import Roller, Side
 from rules.forum.house.compiling import compiled
 from rules.forum.house.formula import FormulaFailed
-from rules.forum.judging import clash_thrower
+from rules.forum.judging import bonuses, clash_thrower
 from rules.forum.moves import ForumPlay
 from rules.forum.state import (
     MAX_TEMPO,
@@ -25,7 +25,7 @@ from rules.forum.state import (
     ForumSheet,
     LoadedHouse,
 )
-from rules.refusal import require_range
+from rules.refusal import Refusal, require_range
 from rules.system import System
 
 SHEET_FIELDS = {
@@ -62,6 +62,8 @@ class Forum(System[ForumFight]):
     house_type = ForumHouse
     adjustable = (*OWN_FIELDS, *SHEET_FIELDS)
     effect_tests = ("ataque", "defesa", "esquiva", "dano")
+    effect_kinds = (*System.effect_kinds, "atordoado", "pm")
+    scenery = ("tempo", "tempo_given", "immediate")
     event_tags = events.TAGS
     field_names = FIELD_NAMES
 
@@ -76,20 +78,30 @@ class Forum(System[ForumFight]):
         sheet = identity["sheet"] = sheets.for_fight(fight.rules, identity["sheet"])
         npc = identity["sheet_id"] is None
         tempo = sheets.own_tempo(fight, sheet)
+        lasting = fight.house.lasting and not npc
+        pv = sheet.pv - sheet.pv_lost if lasting else sheet.pv
+        pm = max(0, sheet.pm - sheet.pm_spent) if lasting else sheet.pm
+        if pv <= 0:
+            raise Refusal(
+                f"{identity['name']} caiu num combate anterior, e ainda não se recuperou. "
+                "Use /ficha descansar."
+            )
         return Fighter(
             **identity,
-            posture=ForumPosture("melhor" if npc else "perguntar"),
-            pv=sheet.pv,
-            pm=sheet.pm,
+            posture=ForumPosture("melhor", saving=True) if npc else NO_ORDERS,
+            came_with=(pv, pm) if lasting else None,
+            pv=pv,
+            pm=pm,
             actions=tempo or fight.tempo,
             tempo=tempo,
         )
 
     def start(self, play: ForumPlay) -> None:
         fight = play.fight
-        totals = [_initiative(play, fighter) for fighter in fight.combatants]
+        totals = [_initiative(play, fighter) for fighter in fight.present]
         totals.sort(key=lambda each: -(each.total or 0))
-        fight.combatants = [fight[each.fighter] for each in totals]
+        waiting = [c for c in fight.combatants if c.left]
+        fight.combatants = [fight[each.fighter] for each in totals] + waiting
         play.emit(events.InitiativeRolled(tuple(totals)))
 
     def begin_round(self, play: ForumPlay) -> None:
@@ -97,6 +109,7 @@ class Forum(System[ForumFight]):
             fighter.actions = play.fight.tempo_of(fighter)
             fighter.posted = False
             fighter.counters = ()
+        moves.stun(play)
 
     def open_round(self, play: ForumPlay) -> None:
         ahead.open_round(play)
@@ -152,16 +165,35 @@ class Forum(System[ForumFight]):
                 moves.end_post(play, fighter)
 
     def hurt(self, play: ForumPlay, combatant: Fighter, amount: int, cause: str) -> None:
-        queue.hurt(play, combatant, amount, cause)
+        aftermath.hurt(play, combatant, amount, cause)
+
+    def has_acted(self, combatant: Fighter) -> bool:
+        return combatant.posted
+
+    def innate_effects(self, combatant: Fighter) -> list[Effect]:
+        """Healing of the unhurt would be a line about nothing, round after round."""
+        gifts = (power.gift for power in combatant.sheet.passives if power.gift)
+        return [gift for gift in gifts if gift.kind == "pm" or combatant.pv < combatant.sheet.pv]
+
+    def apply_effect(self, play: ForumPlay, combatant: Fighter, effect: Effect) -> None:
+        if effect.kind == "pm":
+            aftermath.regain_pm(play, combatant, effect)
+        else:
+            super().apply_effect(play, combatant, effect)
 
     def fields(self, fight: ForumFight) -> Mapping[str, str]:
         rules = fight.rules
-        return {key: rules.label(key) for key in (*OWN_FIELDS, *rules.attributes)}
+        labels = {key: rules.label(key) for key in (*OWN_FIELDS, *rules.attributes)}
+        return labels | {"ordem": "ordem"}
 
     def adjust(
         self, play: ForumPlay, combatant: Fighter, field: str, change: Callable[[int], int]
     ) -> tuple[int, int]:
         fight = play.fight
+        if field == "ordem":
+            return _move_in_order(fight, combatant, change)
+        if field == "acoes" and combatant.stunned:
+            raise Refusal(f"{combatant.name} está sob atordoamento. Tire-o antes, com /efeito.")
         what = f"O valor de {fight.rules.label(field)}"
         if field in OWN_FIELDS:
             before = getattr(combatant, OWN_FIELDS[field])
@@ -177,6 +209,9 @@ class Forum(System[ForumFight]):
             combatant.tempo = sheets.own_tempo(fight, sheet)
         if not combatant.actions and not combatant.posted:
             moves.end_post(play, combatant)
+        elif field == "acoes" and after > before and combatant.posted and not fight.held:
+            combatant.posted = False
+            play.emit(events.PostReopened(combatant.id))
         return before, after
 
     def veil(self, combatant: Fighter, *, sheet: bool) -> Fighter:
@@ -190,43 +225,52 @@ class Forum(System[ForumFight]):
         if sheet:
             seen.sheet = UNKNOWN
             seen.tempo = 0
+            seen.used = ()
             seen.pv = combatant.health
             seen.pm = 0
         return seen
 
     def autoplay(self, play: ForumPlay, demand: Demand) -> None:
-        """Reacts by the standing order or the better attribute; attacks with half its actions."""
-        fight = play.fight
-        fighter = fight[demand.combatant or 0]
-        if demand.kind == "post":
-            self._autopost(play, fighter)
-            return
-        clash = next(clash for clash in fight.clashes if clash.id == demand.ref)
-        if demand.kind == "join":
-            moves.join(play, fighter, clash, Boost())
-        else:
-            best = queue.ordered_reaction(fighter, clash, "melhor", fight) or "aceitar"
-            affords = fighter.actions - moves.cost_of(fight, best) >= fighter.posture.reserve
-            moves.react(play, fighter, clash, Answer(best if affords else "aceitar"))
+        policy.meet(play, demand)
 
-    def _autopost(self, play: ForumPlay, fighter: Fighter) -> None:
-        """All in one go, or an attack that is cancelled and refunded would be made for ever."""
-        fight = play.fight
-        if fighter.openings:
-            queue.counter_attack(play, fighter, fighter.openings[0], Boost())
-            return
-        foes = [c for c in fight.standing if c.side != fighter.side]
-        kept = fight.tempo_of(fighter) // 2 if fight.rules.reactions_cost else 0
-        for _ in range(min(fighter.actions - kept, moves.room_for_attacks(fight))):
-            moves.attack(play, fighter, [foes[play.dice(len(foes)) - 1]], moves.Attack())
-        if not fighter.posted:
-            moves.end_post(play, fighter)
+    def carry_over(self, sheet: ForumSheet, combatant: Fighter, *, reverse: bool) -> ForumSheet:
+        """As differences, because other fights may have changed the sheet meanwhile."""
+        if combatant.came_with is None:
+            return sheet
+        sign = -1 if reverse else 1
+        pv, pm = combatant.came_with
+        lost = sheet.pv_lost + sign * (pv - min(combatant.pv, combatant.sheet.pv))
+        spent = sheet.pm_spent + sign * (pm - min(combatant.pm, combatant.sheet.pm))
+        lost, spent = (min(max(0, each), MAX_VALUE) for each in (lost, spent))
+        return replace(sheet, pv_lost=lost, pm_spent=spent)
+
+    def rested(self, sheet: ForumSheet) -> ForumSheet:
+        return replace(sheet, pv_lost=0, pm_spent=0)
+
+    def restage(self, fight: ForumFight, npc: Fighter, saved: Fighter) -> None:
+        if saved.posture.reaction in ("perguntar", "melhor", *fight.rules.reactions):
+            npc.posture = saved.posture
+
+
+def _move_in_order(
+    fight: ForumFight, fighter: Fighter, change: Callable[[int], int]
+) -> tuple[int, int]:
+    if not fight.round:
+        raise Refusal("A ordem só existe depois de /iniciativa.")
+    order = fight.present
+    before = order.index(fighter) + 1
+    after = require_range("O lugar na ordem", change(before), 1, len(order))
+    place = fight.rank(order[after - 1].id)
+    fight.combatants.remove(fighter)
+    fight.combatants.insert(place, fighter)
+    return before, after
 
 
 def _initiative(play: ForumPlay, fighter: Fighter) -> events.Total:
     """One whose formula fails gets 0, and the fight starts all the same."""
     rules = play.fight.rules
-    side = Side(fighter.id, sheets.values(rules, fighter.sheet))
+    passives = bonuses(fighter, "iniciativa", Boost())
+    side = Side(fighter.id, sheets.values(rules, fighter.sheet), passives)
     try:
         thrower = clash_thrower(play.fight, play.dice, 1)
         return Roller(side, rules.initiative, rules.damage, thrower).record()

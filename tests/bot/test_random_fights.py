@@ -28,6 +28,7 @@ from rules.cronicas.system import CRONICAS
 from rules.cronicas.virtues import RULES
 from rules.dice.source import from_generator
 from rules.fight import Effect
+from rules.forum import powers
 from rules.forum.house.models import MODELS, model
 from rules.forum.sheets import holding
 from rules.forum.state import ForumFight, ForumHouse, ForumSheet, Power
@@ -307,11 +308,15 @@ class ForumFights(Fights):
             powers=(
                 Power("Nova", kind="area", pm=2, tests=("ataque", "defesa")),
                 Power("Cura", pm=1, effect=Effect("Cura", "cura", 1, 1)),
+                Power("Erguer", healing=5, revives=True, uses=1, text="De pé!"),
+                Power("Malho", cooldown=1, uses=2, drain=30, effect=Effect("M", "atordoado", 0, 1)),
+                Power("Sutil", 1, ("defesa", "iniciativa"), passive=True),
+                Power("Foco", effect=Effect("Foco", "pm", 1, 2), uses=1),
             ),
         )
 
     def brackets(self, other):
-        attacks = [f"ataque {other}{how}" for how in ("", "", " x2", " com Nova")]
+        attacks = [f"ataque {other}{how}" for how in ("", "", " x2", " com Nova", " com Malho")]
         answers = ["defesa", "esquiva todos", "revidar todos", "defesa todos com Nova", "juntar"]
         return [
             *attacks,
@@ -319,6 +324,10 @@ class ForumFights(Fights):
             "contra-ataque",
             "contra-ataque com Nova",
             "usar Cura",
+            "usar Foco",
+            f"usar Erguer em {other}",
+            "revidar todos com Malho",
+            "contra-ataque com Malho",
             "passar",
         ]
 
@@ -349,12 +358,18 @@ class ForumFights(Fights):
             ),
             (
                 "combate ajustar",
-                {"alvo": anybody(), "campo": pick(["pv", "acoes"]), "valor": pick("012")},
+                {"alvo": anybody(), "campo": pick(["pv", "acoes", "ordem"]), "valor": pick("012")},
             ),
+            ("efeito", {"alvo": anybody(), "nome": "S", "tipo": "atordoado"}),
         ]
 
     @invariant()
     def nothing_is_overspent(self):
+        assert all(
+            powers.uses_left(c, power) in (None, 0, 1, 2)
+            for c in self.fight.combatants
+            for power in c.sheet.powers
+        )
         assert all(
             min(c.pv, c.pm, c.actions) >= 0 and c.pm <= c.sheet.pm for c in self.fight.combatants
         )

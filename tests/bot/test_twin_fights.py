@@ -16,7 +16,8 @@ from tests.support.table import Table, refused
 FORUM_SETUP = """\
 mestre: /ficha criar forum nome:Ogro pv:{pv} pm:{pm} ataque:{high} defesa:{high} esquiva:{high} \
 resistencia_natural:{high} resistencia_mental:{high} bloqueia_balas:{flag}
-mestre: /ficha poder nome:Pancada bonus:{pm} pm:{low}
+mestre: /ficha poder nome:Pancada bonus:{pm} pm:{low} usos:9{low}
+mestre: /ficha poder nome:Calma{word} passivo:sim efeito:pm efeito_valor:{high}
 mestre: /ficha poder nome:{word} bonus:1
 ana: /ficha criar forum nome:Ana pv:900
 bia: /ficha criar forum nome:Bia pv:900"""
@@ -148,7 +149,7 @@ async def story(folder, which, system, seed):
 @pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("system", ["forum", "cronicas"])
 async def test_a_player_cannot_tell_the_twins_apart(tmp_path, monkeypatch, system, seed):
-    monkeypatch.setattr("bot.commands.combat.new_seed", lambda: f"{seed:064}")
+    monkeypatch.setattr("bot.commands.opening.new_seed", lambda: f"{seed:064}")
     first, second = [await story(tmp_path, which, system, seed) for which in (0, 1)]
     assert sum(not card.private for card in first if isinstance(card, Card)) > 20
     for one, other in zip(first, second, strict=True):

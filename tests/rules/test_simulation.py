@@ -1,6 +1,11 @@
 import pytest
 
+from rules import roster
+from rules.fight import Effect
+from rules.forum.state import ForumFight, ForumSheet, Power
+from rules.forum.system import FORUM
 from rules.simulation import MAX_ROUNDS, margin, simulate
+from rules.system import Play, no_dice
 from tests.support.scripted import Cronicas, Forum
 
 
@@ -35,3 +40,24 @@ def test_a_fight_that_nobody_can_win_is_cut_short():
 def test_the_margin_of_error():
     assert margin(500, 1000) == pytest.approx(0.031, abs=0.0005)
     assert margin(0, 1000) == pytest.approx(0.0038, abs=0.0001)
+
+
+@pytest.mark.parametrize(
+    "power",
+    [
+        Power("Raio", damage=20, cooldown=1),
+        Power("Cura", healing=30, uses=3),
+        Power("Malho", effect=Effect("Malho", "atordoado", 0, 2)),
+        Power("Fúria", effect=Effect("Fúria", "bonus", 6, 5)),
+    ],
+    ids=lambda power: power.name,
+)
+def test_the_policy_uses_powers(power):
+    def wins(*powers):
+        play = Play(FORUM, ForumFight(name="", narrators=["m"]), no_dice)
+        for side, own in ("a", powers), ("b", ()):
+            roster.join(play, side, ord(side), side, ForumSheet(60, attack=2, powers=own), side)
+        *_, tally = simulate(FORUM, play.fight, 60, seed=1)
+        return tally.wins["a"]
+
+    assert wins(power) > wins() + 10

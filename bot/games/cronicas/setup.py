@@ -10,7 +10,7 @@ from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option, as_options
 from bot.commands.house_rules import set_house
 from bot.commands.sheets import change_sheet, declare_creation, with_part
-from bot.commands.suggestions import SheetName, among, filled, matching
+from bot.commands.suggestions import EditedSheet, SheetName, among, editable, filled, matching
 from bot.games.cronicas.sheet_form import FORM, WEAPON_OPTIONS, weapon, weapon_values
 from bot.sheets.form import distinct
 from bot.storage.sheets import StoredSheet
@@ -30,10 +30,11 @@ declare_creation(commands, CRONICAS, FORM)
 
 def settings(
     tabuleiro: Annotated[
-        str, Option("Crônicas: casas de lado, até 26 (padrão: 8)", suggest=among("8", "12x8", "26"))
-    ] = "8",
+        str | None,
+        Option("Crônicas: casas de lado, até 26 (padrão: 8)", suggest=among("8", "12x8", "26")),
+    ] = None,
 ) -> dict[str, object]:
-    return {"size": read_size(tabuleiro)}
+    return {} if tabuleiro is None else {"size": read_size(tabuleiro)}
 
 
 @commands.command("regras cronicas", "Regras da casa para Crônicas (gerenciar servidor)")
@@ -47,7 +48,7 @@ async def house_rules(
 
 
 async def _weapons(inquiry: Inquiry, typed: str) -> list[str]:
-    owned = await inquiry.own_sheets()
+    owned = await editable(inquiry)
     stored = lookup.sheet(owned, filled(inquiry, "ficha"), CRONICAS.key)
     return matching((each.name for each in stored.sheet.weapons), typed)
 
@@ -58,7 +59,7 @@ async def _weapons(inquiry: Inquiry, typed: str) -> list[str]:
 async def set_weapon(
     context: Context,
     nome: Annotated[str, Option("Nome da arma", suggest=_weapons)],
-    ficha: SheetName = None,
+    ficha: EditedSheet = None,
     remover: Annotated[bool, Option("Tirar a arma da ficha?")] = False,
     **values: Value,
 ) -> Card:
@@ -95,14 +96,5 @@ async def heal(
             raise Refusal(f"{stored.name} não tem Ferimento{where}.{marks}")
         kept = (at for n, at in enumerate(sheet.wounds) if n not in fitting[-(ferimentos or 1) :])
         return replace(sheet, wounds=tuple(kept))
-
-    return await change_sheet(context, nome, CRONICAS.key, change)
-
-
-@commands.command("ficha descansar", "Crônicas: recupera Ferimentos, Elã e virtudes diárias")
-async def rest(context: Context, nome: SheetName = None) -> Card:
-    def change(stored: StoredSheet) -> CronicasSheet:
-        sheet: CronicasSheet = stored.sheet
-        return replace(sheet, wounds=(), ela_spent=0, virtues_spent=())
 
     return await change_sheet(context, nome, CRONICAS.key, change)

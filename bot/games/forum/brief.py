@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.games.forum.story import boost_words, reacted
+from bot.games.forum.story import boost_words, power_text, reacted
 from bot.games.forum.words import KINDS, pv_name
 from bot.views.markup import bold, escape
 from rules.events import Event, RoundBegan
@@ -30,6 +30,14 @@ def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
     def name(fighter: int) -> str:
         return bold(fight[fighter].name)
 
+    def new_text(event: e.Boosted) -> str:
+        """A power's text is told once to a card."""
+        text = power_text(event.boost)
+        new = text not in texts
+        texts.add(text)
+        return text if new else ""
+
+    texts: set[str] = set()
     settled = {event.clash for event in events if isinstance(event, e.Resolved)}
     acted = {event.fighter for event in events if isinstance(event, e.Attacked | e.PowerUsed)}
     lines = {}
@@ -40,15 +48,16 @@ def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
                 lines[place] = f"Ordem de iniciativa: {order}."
             case e.Attacked():
                 plain = not (_typed(event.boost) or event.kind_typed)
-                lines[place] = "" if event.clash in settled and plain else _attack(event, fight)
+                text = new_text(event)
+                quiet = event.clash in settled and plain and not text
+                lines[place] = "" if quiet else _attack(event, fight) + text
             case e.Reacted(who, boost, clash, reaction, why):
                 told = boost != Boost() or (clash not in settled and why == "chose")
-                lines[place] = (
-                    f"{reacted(fight, who, reaction)}{boost_words(fight, boost)}." if told else ""
-                )
+                line = f"{reacted(fight, who, reaction)}{boost_words(fight, boost)}."
+                lines[place] = line + new_text(event) if told else ""
             case e.Resolved():
                 lines |= _results(events, place, event, fight)
-            case e.PostEnded(who, spent):
+            case e.PostEnded(who, spent, False):
                 lines[place] = "" if spent or who in acted else f"✅ {name(who)} encerra o post."
             case e.PostedAhead() if any(isinstance(later, RoundBegan) for later in events[place:]):
                 lines[place] = ""

@@ -15,5 +15,6 @@ GAME = Game(
     help=help.TOPICS,
     sample=SAMPLE,
     opening=setup.settings,
+    usual_opening={"tempo_given": False},
     odds=odds.forum_odds,
 )

@@ -20,6 +20,8 @@ Um total é 1d6 + atributo + bônus. Contra o ataque A:
 **Aceitar** (não gasta ação): crítico se A > 3 × CA; completo se A > CA.
 
 Crítico é +50%. Parcial desconta a Defesa ou a Esquiva. Passar do dobro do ataque ao defender ou \
-esquivar dá um contra-ataque. Poderes se criam com `/ficha poder`."""
+esquivar dá um contra-ataque.
+
+`/ficha poder` cria golpes, curas, drenos e passivos, com custo, usos e recarga."""
 
 TOPICS = {"forum": Topic("O sistema Fórum", FORUM)}

@@ -1,12 +1,13 @@
 """The odds beside each choice of a draft, in one line of plain text. A hidden sheet gives none."""
 
+from bot.games.forum.power_words import help_words
 from bot.games.forum.words import HEALTH
-from bot.views.markup import number, percent
+from bot.views.markup import number, percent, plain
 from bot.views.odds import rounded
 from rules.forum.judging import attackers, defender
 from rules.forum.moves import legal_reactions
 from rules.forum.odds import ReactionOdds, clash_odds, defending_with, own_odds
-from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Reaction, Strike
+from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Power, Reaction, Strike
 from rules.secrecy import Sight
 
 # A menu has 25 lines and must open at once. Past this they are estimates; /chances has the time.
@@ -78,9 +79,19 @@ def attacking(sight: Sight[ForumFight], fighter: Fighter, target: Fighter, boost
         text = f"{_chance(best)} de ferir, {rounded(best.damage_taken)} de dano em média"
     else:
         text = _own_total(fight, clash, fighter, None)
-    hidden = target.id in sight.hidden
-    state = HEALTH[target.pv] if hidden else f"com {target.pv} {fight.rules.label('pv')}"
-    return joined(text, cost(fight, boost), f"alvo {state}")
+    return joined(text, cost(fight, boost), _state(sight, target))
+
+
+def _state(sight: Sight[ForumFight], target: Fighter) -> str:
+    if target.id in sight.hidden:
+        return f"alvo {HEALTH[target.pv]}"
+    return f"alvo com {target.pv} {sight.fight.rules.label('pv')}"
+
+
+def helping(sight: Sight[ForumFight], power: Power, target: Fighter | None) -> str:
+    gives = plain("; ".join(help_words(sight.fight.rules, power)))
+    state = _state(sight, sight.fight[target.id]) if target and power.healing else ""
+    return joined(gives, cost(sight.fight, Boost(power)), state)
 
 
 def own_totals(fight: ForumFight, fighter: Fighter, clash: Clash) -> str:

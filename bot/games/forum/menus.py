@@ -10,11 +10,11 @@ from bot.commands.posts.tactics import posture_picks, tactic_picks
 from bot.games.forum import hints
 from bot.games.forum.options import boost as boost_of
 from bot.games.forum.plan import ForumPlan
+from bot.games.forum.power_words import what_is_left
 from bot.games.forum.words import KINDS, labels, orders
 from bot.views.card import MAX_CHOICES
 from bot.views.markup import bold, count, escape
-from bot.views.story import effect_text
-from rules.forum import moves
+from rules.forum import moves, powers
 from rules.forum.judging import TEST_OF
 from rules.forum.moves import REACTIONS
 from rules.forum.posting import Post
@@ -41,10 +41,11 @@ def _facing(fight: ForumFight, fighter: Fighter) -> list[Clash]:
     return [clash for clash in fight.clashes if fighter.id in clash.asking]
 
 
-def _powers(fighter: Fighter, test: str, pm: int) -> Iterator[tuple[str, Power]]:
+def _powers(fight: ForumFight, fighter: Fighter, test: str) -> Iterator[tuple[str, Power]]:
     for place, power in enumerate(fighter.sheet.powers):
-        only_helps = power.effect and power.effect.helpful and not (power.bonus or power.damage)
-        if test in power.tests and power.pm <= pm and not only_helps:
+        useful = not powers.why_useless(fight.rules, power, test)
+        only_helps = test == "ataque" and power.gift and not powers.strikes(power)
+        if useful and not only_helps and powers.affords(fight, fighter, Boost(power)):
             yield f"#{place}", power
 
 
@@ -60,7 +61,7 @@ def threats(drafting: ForumDrafting) -> list[str]:
     fight = drafting.sight.fight
     fighter = drafting.actor
     facing = _facing(fight, fighter)
-    lines = []
+    lines = what_is_left(fight, fighter)
     for clash in facing[:MOST_THREATS]:
         attackers = listing(
             (bold(_short(fight[strike.fighter])) for strike in clash.strikes), most=2
@@ -124,8 +125,8 @@ def _reactions(drafting: ForumDrafting) -> Iterator[Pick]:
         scopes += [(f"#{c.id}", f" #{c.id} ({_short(fight[c.opener])})", [c]) for c in facing]
     for which, suffix, clashes in scopes:
         for reaction, label in labels(fight.rules).items():
-            powers = _powers(fighter, TEST_OF.get(reaction, ""), fighter.pm)
-            for place, power in [("", None), *powers]:
+            usable = _powers(fight, fighter, TEST_OF[reaction]) if reaction in TEST_OF else ()
+            for place, power in [("", None), *usable]:
                 answer = Answer(reaction, Boost(power))
                 legal = [
                     c
@@ -149,7 +150,7 @@ def _invitations(drafting: ForumDrafting) -> Iterator[Pick]:
         which = f"#{clash.id}"
         label = f"Juntar-se a {_short(fight[clash.opener])} ({which})"
         yield Pick(label, drafting.move("juntar", ataque=which), lambda: "gasta 1 ação")
-        for place, power in _powers(fighter, "ataque", fighter.pm):
+        for place, power in _powers(fight, fighter, "ataque"):
             yield Pick(
                 f"{label} com {_short(power)}", drafting.move("juntar", ataque=which, poder=place)
             )
@@ -180,7 +181,8 @@ def _group_deeds(drafting: ForumDrafting) -> Iterator[Pick]:
 
 def _deeds(drafting: ForumDrafting, post: Post) -> Iterator[Pick]:
     fighter = drafting.actor
-    actions, pm = post.spare(post.fight[fighter.id])
+    then = post.at_next_deed(post.fight[fighter.id]).fight
+    actions = then[fighter.id].actions
     others = [c for c in drafting.sight.fight.standing if c is not fighter]
     foes = _foes(drafting, fighter) or others
 
@@ -203,29 +205,33 @@ def _deeds(drafting: ForumDrafting, post: Post) -> Iterator[Pick]:
         yield Pick("Passar", drafting.move("passar"), lambda: "encerra o post sem atacar")
     if not actions:
         return
-    for place, power in _powers(fighter, "ataque", pm):
+    for place, power in _powers(then, then[fighter.id], "ataque"):
         yield from attacks(foes, f" com {_short(power)}", power, poder=place)
-    yield from _uses(drafting, pm)
+    yield from _uses(drafting, then)
     if actions > 2:
         yield from attacks(foes, f" ×{actions}, sem sobrar para reagir", vezes=actions)
     yield from attacks([c for c in others if c not in foes], " (do seu lado)")
 
 
-def _uses(drafting: ForumDrafting, pm: int) -> Iterator[Pick]:
-    fighter = drafting.actor
-    everybody = sorted(
-        drafting.sight.fight.standing, key=lambda c: (c.side != fighter.side, c is not fighter)
-    )
+def _uses(drafting: ForumDrafting, fight: ForumFight) -> Iterator[Pick]:
+    """`fight` is as the power would find it."""
+    fighter = fight[drafting.actor.id]
+    allies = [c for c in fight.present if c.side == fighter.side]
+    allies.sort(key=lambda c: (c.health, c is not fighter))
     for place, power in enumerate(fighter.sheet.powers):
-        if power.effect and power.effect.helpful and power.pm <= pm:
-            hint = partial(_help_hint, drafting.sight.fight, power, effect_text(power.effect))
-            for target in (c for c in everybody if c.side == fighter.side):
-                move = drafting.move("usar", poder=f"#{place}", alvo=f"#{target.id}")
-                yield Pick(f"Usar {_short(power)} em {_short(target)}", move, hint)
-
-
-def _help_hint(fight: ForumFight, power: Power, what: str) -> str:
-    return hints.joined(what, hints.cost(fight, Boost(power)))
+        if powers.why_not_alone(power) or not powers.affords(fight, fighter, Boost(power)):
+            continue
+        reached = [c for c in allies if powers.reaches(power, c)]
+        use = partial(drafting.move, "usar", poder=f"#{place}")
+        if not powers.helps(power):
+            yield Pick(f"Usar {_short(power)}", use(), partial(hints.cost, fight, Boost(power)))
+            continue
+        if power.kind == "area" and reached[1:]:
+            hint = partial(hints.helping, drafting.sight, power, None)
+            yield Pick(f"Usar {_short(power)} em todo o seu lado", use(alvo="todos"), hint)
+        for target in reached:
+            hint = partial(hints.helping, drafting.sight, power, target)
+            yield Pick(f"Usar {_short(power)} em {_short(target)}", use(alvo=f"#{target.id}"), hint)
 
 
 def _last_deed(draft_moves: Sequence[Move]) -> int | None:
@@ -243,14 +249,15 @@ def _amendments(drafting: ForumDrafting) -> Iterator[Pick]:
     fighter = lookup.combatant(fight, str(move.options["como"]))
     times = int(move.options.get("vezes", 1))
     used = boost_of(fighter, text_of(move, "poder")).power
-    named = [text_of(move, "alvo"), text_of(move, "com")]
+    named = [text_of(move, key) for key in ("alvo", "com") if move.options.get(key) != "todos"]
     taken = [fighter, *(c for typed in named if typed for c in lookup.targets(fight, typed))]
     free = [c for c in fight.standing if c not in taken]
     whose = f"{_short(fighter)}: " if drafting.own[1:] else ""
     attack = move.name == "ataque"
     if attack:
-        for power_place, power in _powers(fighter, "ataque", post.spare(fighter)[1] // times):
-            if power != used:
+        then = post.at_next_deed(fighter).fight
+        for power_place, power in _powers(then, then[fighter.id], "ataque"):
+            if power != used and powers.lasts(then[fighter.id], power, times):
                 amend = Move("ajuste", {"poder": power_place})
                 yield Pick(
                     f"{whose}último ataque com {_short(power)}",
@@ -263,7 +270,8 @@ def _amendments(drafting: ForumDrafting) -> Iterator[Pick]:
                 f"{whose}chamar {_short(ally)} para o último ataque",
                 Move("ajuste", {"com": f"#{ally.id}"}),
             )
-    if "alvo" in move.options and ("com" in move.options or (used and used.kind == "area")):
+    for_all = move.options.get("alvo", "todos") == "todos"
+    if not for_all and ("com" in move.options or (used and used.kind == "area")):
         for target in (c for c in free if (c.side != fighter.side) == attack):
             yield Pick(
                 f"{whose}atingir também {_short(target)}", Move("ajuste", {"alvo": f"#{target.id}"})
@@ -275,7 +283,7 @@ def _counters(drafting: ForumDrafting) -> Iterator[Pick]:
     if fighter.openings or _facing(drafting.sight.fight, fighter):
         label = "Contra-atacar" if fighter.openings else "Contra-atacar, se der"
         yield Pick(label, drafting.move("contra-ataque", ataque="todos"), lambda: "não gasta ação")
-        for place, power in _powers(fighter, "ataque", fighter.pm):
+        for place, power in _powers(drafting.sight.fight, fighter, "ataque"):
             yield Pick(f"{label}, com {_short(power)}", drafting.move("contra-ataque", poder=place))
 
 

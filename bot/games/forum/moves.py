@@ -1,4 +1,3 @@
-from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -12,12 +11,16 @@ from bot.games.forum.options import (
     AttackKind,
     Bonus,
     Damage,
+    Helped,
+    OwnAction,
     PowerName,
     Which,
     boost,
     clash_number,
     clashes_meant,
+    helped,
     means_all,
+    power_named,
 )
 from bot.games.forum.words import ORDERS, orders
 from bot.views.markup import count
@@ -26,8 +29,18 @@ from rules.events import PostureSet
 from rules.forum import ahead, moves, queue
 from rules.forum.events import Stepped
 from rules.forum.moves import ForumPlay
-from rules.forum.state import MAX_TEMPO, MAX_VALUE, Answer, Clash, Fighter, Opening, Order, Reaction
-from rules.names import find_one, listing
+from rules.forum.state import (
+    MAX_TEMPO,
+    MAX_VALUE,
+    Answer,
+    Clash,
+    Fighter,
+    ForumPosture,
+    Opening,
+    Order,
+    Reaction,
+)
+from rules.names import listing
 from rules.refusal import Refusal
 
 commands = Commands()
@@ -192,6 +205,16 @@ def counter_attack(
                 queue.counter_attack(play, fighter, opening, boost(fighter, poder, bonus))
 
 
+@commands.move(
+    "usar", "Fórum: usa um poder que não é ataque, como uma cura (1 ação)", in_round=True
+)
+def use(play: ForumPlay, poder: OwnAction, alvo: Helped = None, como: As = None) -> None:
+    fight = play.fight
+    for fighter in lookup.acting(fight, play.actor, como, partial(moves.why_not_now, fight)):
+        power = power_named(fighter, poder)
+        moves.use_power(play, fighter, power, helped(fight, fighter, power, alvo))
+
+
 @commands.move("movimento", "Fórum: conta um movimento, sem gastar ação", in_round=True)
 def step(play: ForumPlay, como: As = None) -> None:
     for fighter in lookup.acting(play.fight, play.actor, como):
@@ -224,7 +247,7 @@ def cancel(play: ForumPlay, ataque: Which = None, como: As = None) -> None:
     ]
     if not own:
         raise Refusal("Não há ataque seu em aberto para cancelar.")
-    allowed = [each for each in own if play.by_narrator or not any(each[0].answers.values())] or own
+    allowed = [each for each in own if play.by_narrator or not each[0].was_faced] or own
     for clash, strike in allowed if means_all(ataque) else allowed[-1:]:
         queue.withdraw(play, clash, strike)
 
@@ -247,8 +270,9 @@ def set_posture(
     for fighter in lookup.acting(play.fight, play.actor, como):
         old = fighter.posture
         reserve = old.reserve if reservar is None else reservar
-        fighter.posture = replace(
-            old, reaction=reacao or old.reaction, reserve=reserve, tactic=tatica or old.tactic
+        saving = old.saving and reacao is None and reservar is None
+        fighter.posture = ForumPosture(
+            reacao or old.reaction, reserve, tatica or old.tactic, saving
         )
         play.emit(PostureSet(play.actor or fighter.owner, fighter.id))
 
@@ -274,6 +298,4 @@ def set_effect(
     if any((nome, tipo, valor, rodadas, testes, remover)):
         raise Refusal("O efeito de um poder vem da ficha: diga só o alvo e o poder.")
     rounds.require_running(play)
-    fighter = lookup.actor(play.fight, play.actor, como, moves.why_not_attack)
-    power = find_one(poder, fighter.sheet.powers, f"em {fighter.name} um poder")
-    moves.use_power(play, fighter, power, lookup.targets(play.fight, alvo))
+    use(play, poder, alvo, como)

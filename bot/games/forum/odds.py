@@ -12,7 +12,7 @@ from bot.games.forum.options import (
     clashes_meant,
 )
 from bot.workers import parent as workers
-from rules.forum import moves
+from rules.forum import moves, powers
 from rules.forum.judging import TEST_OF
 from rules.forum.odds import clash_odds, defending_with
 from rules.forum.state import Boost, Clash, ForumFight, Reaction
@@ -36,6 +36,8 @@ async def forum_odds(
     own = boost(fighter, poder, bonus, dano)
     facing = [clash for clash in clashes_meant(fight, ataque) if fighter.id in clash.asking]
     if facing and target is None:
+        if own.power and own.power.passive:
+            raise Refusal(powers.why_not_alone(own.power))
         plain = replace(own, power=None)
         boosts = {
             reaction: own if not own.power or TEST_OF[reaction] in own.power.tests else plain
@@ -46,8 +48,8 @@ async def forum_odds(
     foes = foes or [c for c in fight.standing if c is not fighter]
     if target is None and len(foes) != 1:
         raise Refusal(f"Nenhum ataque espera por {fighter.name}. Escolha um alvo para ver o seu.")
-    if own.power and "ataque" not in own.power.tests:
-        raise Refusal(f"{own.power.name} não vale para ataque.")
+    if own.power and (reason := powers.why_useless(fight.rules, own.power, "ataque")):
+        raise Refusal(reason)
     foe = foes[0] if target is None else lookup.combatant(fight, target)
     return await _odds(
         sight, moves.draft(fight, fighter, [foe], moves.Attack(own, tipo)), foe.id, {}

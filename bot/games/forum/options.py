@@ -6,15 +6,32 @@ from typing import Annotated
 from bot.commanding import lookup
 from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option
-from bot.commands.suggestions import from_fight, known_to
+from bot.commands.suggestions import ANYBODY, from_fight, known_to
 from bot.games.forum.words import KINDS
-from rules.forum.state import MAX_VALUE, Boost, Clash, Fighter, ForumFight, Kind
+from rules.forum import powers
+from rules.forum.judging import TEST_OF
+from rules.forum.state import MAX_VALUE, Boost, Clash, Fighter, ForumFight, Kind, Power
 from rules.names import fold
 from rules.refusal import Refusal
 
 
 def _powers(fight: ForumFight, inquiry: Inquiry) -> list[str]:
-    return [power.name for fighter in known_to(fight, inquiry) for power in fighter.sheet.powers]
+    """Those that the command would take."""
+    command = inquiry.request.command
+
+    def fits(power: Power) -> bool:
+        if command in ("usar", "efeito"):
+            return not powers.why_not_alone(power)
+        tests = TEST_OF.values() if command == "chances" else [TEST_OF.get(command, "ataque")]
+        useful = any(not powers.why_useless(fight.rules, power, test) for test in tests)
+        return useful and command != "aceitar"
+
+    return [
+        power.name
+        for fighter in known_to(fight, inquiry)
+        for power in fighter.sheet.powers
+        if fits(power) and not powers.why_not_ready(fight, fighter, power)
+    ]
 
 
 def _clashes(fight: ForumFight, inquiry: Inquiry) -> list[str]:
@@ -23,7 +40,10 @@ def _clashes(fight: ForumFight, inquiry: Inquiry) -> list[str]:
     return [*(f"#{clash.id} {fight[clash.opener].name}" for clash in involved), "todos"]
 
 
-PowerName = Annotated[str | None, Option("Um poder da ficha", suggest=from_fight(_powers, "forum"))]
+POWER = Option("Um poder da ficha", suggest=from_fight(_powers, "forum"))
+PowerName = Annotated[str | None, POWER]
+OwnAction = Annotated[str, POWER]
+Helped = Annotated[str | None, Option("Em quem (padrão: em si)", suggest=ANYBODY)]
 Bonus = Annotated[int, Option("Fórum: bônus declarado", bounds=(-MAX_VALUE, MAX_VALUE))]
 Damage = Annotated[int, Option("Fórum: dano extra declarado", bounds=(-MAX_VALUE, MAX_VALUE))]
 AttackKind = Annotated[Kind | None, Option("Fórum: tipo do ataque (padrão: físico)", KINDS)]
@@ -36,12 +56,19 @@ Which = Annotated[
 def boost(
     fighter: Fighter, power: str | None, bonus: int = 0, damage: int = 0, pm: int = 0
 ) -> Boost:
-    chosen = (
-        lookup.numbered(power, fighter.sheet.powers, f"em {fighter.name} um poder")
-        if power
-        else None
-    )
-    return Boost(chosen, bonus, damage, pm)
+    return Boost(power_named(fighter, power) if power else None, bonus, damage, pm)
+
+
+def power_named(fighter: Fighter, typed: str) -> Power:
+    return lookup.numbered(typed, fighter.sheet.powers, f"em {fighter.name} um poder")
+
+
+def helped(fight: ForumFight, user: Fighter, power: Power, typed: str | None) -> list[Fighter]:
+    if typed is None or typed.lower() in ("mim", "si"):
+        return [user]
+    if means_all(typed) and all(fold(c.name) != fold(typed) for c in fight.present):
+        return [c for c in fight.present if c.side == user.side and powers.reaches(power, c)]
+    return lookup.combatants(fight, typed) if power.revives else lookup.targets(fight, typed)
 
 
 def means_all(typed: str | None) -> bool:

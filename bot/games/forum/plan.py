@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.commanding import lookup
 from bot.commanding.posting import Plan, Planned, text_of
-from bot.games.forum.options import boost, clashes_meant, means_all
+from bot.games.forum.options import boost, clashes_meant, helped, means_all, power_named
 from bot.games.forum.words import labels
 from rules.events import Prose
 from rules.forum.moves import REACTIONS, ForumPlay
@@ -133,20 +133,11 @@ class ForumPlan(Plan[ForumFight]):
             raise Refusal("Diga qual poder, como em [usar Cura em Bia].")
         planned = []
         for fighter in self._actors(move):
-            typed = text_of(move, "alvo")
-            oneself = typed is None or typed.lower() in ("mim", "si")
-            targets = [fighter] if oneself else lookup.targets(self.fight, typed or "")
-            deed = Deed("power", _ids(targets), _boost(fighter, move), _times(move))
-            power = deed.boost.power.name if deed.boost.power else ""
-            if deed.boost.power and not (
-                deed.boost.power.effect and deed.boost.power.effect.helpful
-            ):
-                raise Refusal(
-                    f"{power} vai junto com outra ação, como em [ataque Ogro com {power}]."
-                )
-            planned.append(
-                self._do(fighter, deed, f"Usar {power} em {listing(c.name for c in targets)}")
-            )
+            power = power_named(fighter, str(move.options["poder"]))
+            targets = helped(self.fight, fighter, power, text_of(move, "alvo"))
+            deed = Deed("power", _ids(targets), Boost(power), _times(move))
+            label = f"Usar {power.name} em {listing(c.name for c in targets)}"
+            planned.append(self._do(fighter, deed, label))
         return planned
 
     def _do(self, fighter: Fighter, deed: Deed, label: str) -> Planned:

@@ -32,14 +32,17 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         events.PostedAhead,
         events.AheadWithdrawn,
         events.OpeningLapsed,
+        events.PostReopened,
     )
     health_title = "PV, em fração do total"
 
     def house(self, house: ForumHouse) -> str:
-        strict = " Só quem narra digita bônus, dano, PM e tipo." if house.strict else ""
+        notes = " Só quem narra digita bônus, dano, PM e tipo." if house.strict else ""
+        if house.lasting:
+            notes += " O que se perde de PV e PM fica na ficha, até `/ficha descansar`."
         if house.file:
-            return f"Sistema da casa: {bold(house.rules.name)}, explicado em `/ajuda`.{strict}"
-        return f"Dado: {escape(house.die)}; na iniciativa, {escape(house.initiative_die)}.{strict}"
+            return f"Sistema da casa: {bold(house.rules.name)}, explicado em `/ajuda`.{notes}"
+        return f"Dado: {escape(house.die)}; na iniciativa, {escape(house.initiative_die)}.{notes}"
 
     def rules(self, house: ForumHouse) -> str:
         return in_words(house.rules) if house.file else ""
@@ -49,6 +52,9 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
 
     def how_to_make_a_sheet(self, fight: ForumFight) -> str:
         return "/ficha colar" if fight.house.file else super().how_to_make_a_sheet(fight)
+
+    def pm_name(self, fight: ForumFight) -> str:
+        return pm_name(fight.rules)
 
     def setup(self, fight: ForumFight) -> str:
         order = "assim que respondidos" if fight.immediate else "na ordem de iniciativa"
@@ -105,6 +111,8 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
         reaction = combatant.posture.reaction
         reserve = combatant.posture.reserve
         text = escape(orders(fight.rules)[reaction])
+        if combatant.posture.saving:
+            text += ", guardando metade das ações para o post"
         if reserve and reaction not in ("perguntar", "aceitar"):
             text += f"; com só {count(reserve, 'ação', 'ações')}, volto a perguntar"
         return text + tactic_words(combatant.posture.tactic)

@@ -9,12 +9,11 @@ from bot.commanding.inquiry import Inquiry
 from bot.commanding.options import Option, as_options
 from bot.commands.house_rules import set_house
 from bot.commands.sheets import change_sheet, declare_creation, with_part
-from bot.commands.suggestions import SheetName, filled, matching
+from bot.commands.suggestions import EditedSheet, editable, filled, matching
 from bot.games.forum.sheet_form import FORM
 from bot.storage.sheets import StoredSheet
 from bot.views.card import Card
 from rules.dice.house import check_house_dice
-from rules.forum.house.ruleset import USUAL_TEMPO
 from rules.forum.state import MAX_TEMPO
 from rules.forum.system import FORUM
 from rules.move import Value
@@ -31,11 +30,8 @@ def settings(
     ] = None,
     resolucao: Annotated[str, Option("Fórum: quando os ataques se resolvem", RESOLUTIONS)] = "",
 ) -> dict[str, object]:
-    return {
-        "tempo": tempo or USUAL_TEMPO,
-        "tempo_given": bool(tempo),
-        "immediate": resolucao == "imediata",
-    }
+    given: dict[str, object] = {"tempo": tempo, "tempo_given": True} if tempo else {}
+    return given | {"immediate": resolucao == "imediata"} if resolucao else given
 
 
 @commands.command("regras forum", "Regras da casa para Fórum (gerenciar servidor)")
@@ -44,13 +40,18 @@ async def house_rules(
     dado: Annotated[str | None, Option("O dado dos testes (padrão: 1d6)")] = None,
     dado_iniciativa: Annotated[str | None, Option("O dado da iniciativa (padrão: 1d6)")] = None,
     estrito: Annotated[bool | None, Option("Só quem narra digita bônus, dano e tipo?")] = None,
+    persistir: Annotated[
+        bool | None, Option("PV e PM perdidos ficam na ficha, até /ficha descansar?")
+    ] = None,
 ) -> Card:
     die, initiative = (None if d is None else check_house_dice(d) for d in (dado, dado_iniciativa))
-    return await set_house(context, FORUM, die=die, initiative_die=initiative, strict=estrito)
+    return await set_house(
+        context, FORUM, die=die, initiative_die=initiative, strict=estrito, lasting=persistir
+    )
 
 
 async def _powers(inquiry: Inquiry, typed: str) -> list[str]:
-    stored = lookup.sheet(await inquiry.own_sheets(), filled(inquiry, "ficha"), FORUM.key)
+    stored = lookup.sheet(await editable(inquiry), filled(inquiry, "ficha"), FORUM.key)
     return matching((power.name for power in stored.sheet.powers), typed)
 
 
@@ -62,7 +63,7 @@ async def _powers(inquiry: Inquiry, typed: str) -> list[str]:
 async def set_power(
     context: Context,
     nome: Annotated[str, Option("Nome do poder", suggest=_powers)],
-    ficha: SheetName = None,
+    ficha: EditedSheet = None,
     remover: Annotated[bool, Option("Tirar o poder da ficha?")] = False,
     **values: Value,
 ) -> Card:

@@ -3,6 +3,7 @@ from bot.games.forum.words import HEALTH, KINDS, own_label, pm_name, pv_name
 from bot.views.markup import bold, escape, signed
 from rules.events import Event
 from rules.forum import events as e
+from rules.forum.powers import strikes
 from rules.forum.state import Boost, ForumFight, Reaction
 from rules.names import listing
 
@@ -18,6 +19,7 @@ WHY = {
     "spent": " (sem ações)",
     "silence": " (silêncio)",
     "only": "",
+    "saving": " (guarda as ações para o post)",
 }
 
 
@@ -39,15 +41,29 @@ def describe(event: Event, fight: ForumFight) -> str:
                 how += ", de surpresa"
             allies = f", e chama {listing(map(name, invited))}" if invited else ""
             attacks = f"{name(who)} ataca {listing(map(name, targets))}"
-            return f"🗡️ {attacks} (#{clash}, {how}){boost_words(fight, boost)}{allies}."
+            line = f"🗡️ {attacks} (#{clash}, {how}){boost_words(fight, boost)}{allies}."
+            return line + power_text(boost)
         case e.JoinedAttack(who, boost, clash):
-            return f"🤝 {name(who)} se junta ao ataque #{clash}{boost_words(fight, boost)}."
+            joins = f"🤝 {name(who)} se junta ao ataque #{clash}"
+            return f"{joins}{boost_words(fight, boost)}.{power_text(boost)}"
         case e.Declined(who, clash):
             return f"✋ {name(who)} não entra no ataque #{clash}."
         case e.Reacted(who, boost, clash, reaction, why):
-            return f"{reacted(fight, who, reaction, clash)}{WHY[why]}{boost_words(fight, boost)}."
-        case e.PowerUsed(who, boost):
-            return f"✨ {name(who)} usa {_power(fight, boost)}."
+            reacts = reacted(fight, who, reaction, clash) + WHY[why]
+            return f"{reacts}{boost_words(fight, boost)}.{power_text(boost)}"
+        case e.PowerUsed(who, boost, targets):
+            on = f" em {listing(map(name, targets))}" if targets not in ((), (who,)) else ""
+            line = f"✨ {name(who)} usa {_power(fight, boost)}{on}.{power_text(boost)}"
+            if targets and boost.power and strikes(boost.power):
+                line += "\n-# O resto desse poder só vale num golpe."
+            return line
+        case e.PmRegained(who, amount, after, cause):
+            change = f"{after - amount} → **{after}** {pm_name(fight.rules)}"
+            return f"🔹 {name(who)} ({escape(cause)}): {change}"
+        case e.PostReopened(who):
+            return f"✍️ O post de {name(who)} volta a ficar aberto."
+        case e.PostEnded(who, _, True):
+            return f"💫 {name(who)} perde a vez, por atordoamento."
         case e.Resolved():
             return result(event, fight)
         case e.Cancelled():
@@ -87,6 +103,10 @@ def _power(fight: ForumFight, boost: Boost) -> str:
     return f"{name} ({boost.power.pm} {pm_name(fight.rules)})" if boost.power.pm else name
 
 
+def power_text(boost: Boost) -> str:
+    return f"\n> {escape(boost.power.text)}" if boost.power and boost.power.text else ""
+
+
 def boost_words(fight: ForumFight, boost: Boost) -> str:
     parts = []
     if boost.power:
@@ -121,6 +141,10 @@ def _pv(event: e.PvChanged, fight: ForumFight) -> str:
     else:
         before = event.after - event.amount
         change = f"❤️ {name}{cause}: {before} → **{event.after}** {pv_name(fight.rules)}"
+    if event.amount == 0 and event.cause:
+        return f"❤️ {name}{cause}: já estava sem ferimentos."
+    if event.rose:
+        return f"{change}\n🌟 {name} se levanta!"
     if not event.fell:
         return change
     return f"{change}\n☠️ {name} cai!" if event.after is not None else f"☠️ {name}{cause} cai!"

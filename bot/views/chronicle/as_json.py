@@ -57,6 +57,7 @@ def _entry(passage: Passage, chronicle: Chronicle) -> dict[str, object]:
         "comando": passage.command,
         "jogadas": [{"nome": move.name, "opcoes": move.options} for move in passage.moves],
         "desfeita": passage.undone,
+        "encerra": passage.closes,
         "texto": "\n".join(
             [
                 *(post.speech.text for post in passage.posts),

@@ -75,6 +75,7 @@ class Passage:
     health: dict[int, float]  # only of those whose health it changed
     declared: set[Hashable]
     withdrawn: set[Hashable]
+    closes: bool
     undone: bool = False
 
     @property
@@ -146,6 +147,7 @@ class Chronicle:
                 # Once the seed is out, a secret roll's dice are anybody's to compute, and to check.
                 dice=action.dice if seen or self.record.fight.closed else [],
                 picture=presenter.picture(sight.fight) if action.illustrated else None,
+                closes=entry.fight.closed,
                 health={
                     who: value for who, value in health.items() if self._health.get(who) != value
                 },

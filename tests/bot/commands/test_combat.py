@@ -1,6 +1,6 @@
 import pytest
 
-from bot.commands import combat
+from bot.commands import opening
 from bot.views.markup import plain
 from tests.support.table import FORUM, labels_of, text_of
 
@@ -194,8 +194,8 @@ async def test_handing_over_takes_the_npcs_along(table):
 
 
 async def test_the_limit_of_open_fights(table, monkeypatch):
-    assert combat.MAX_OPEN_FIGHTS == 500
-    monkeypatch.setattr(combat, "MAX_OPEN_FIGHTS", 2)
+    assert opening.MAX_OPEN_FIGHTS == 500
+    monkeypatch.setattr(opening, "MAX_OPEN_FIGHTS", 2)
     await table("mestre: /combate abrir", "mestre: /combate encerrar")
     for table.channel_id in 2, 3:
         await table("mestre: /combate abrir")

@@ -54,7 +54,7 @@ async def test_a_sheet_changed_meanwhile_is_copied_again(table):
 async def test_a_name_that_xml_cannot_hold_still_goes_through_xlsx(table):
     async with table.database.transaction() as tx:
         stored = sheets.NamedSheet("forum", "A\uffffna", ForumSheet())
-        await sheets.add(tx, table.guild_id, "ana", [stored], Stamp("1", "ana", 0))
+        await sheets.add(tx, table.guild_id, "ana", [stored], Stamp("1", "ana", 0, ""), waits=False)
     saved = (await table("ana: /ficha exportar formato:xlsx")).files[0].data
     assert "atualizadas (1)\nAna" in text_of(await table.upload("ana", saved))
     assert "Bia ·" in text_of(await table("ana: /ficha criar forum nome:B\uffffia"))

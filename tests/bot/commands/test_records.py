@@ -62,13 +62,19 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
         await table.fill("ana", await table.press("ana", "Editar"), "Olá.")
         await table.fill("ana", await table.press("ana", WRITE), "Amanhã eu termino.")
         await table.upload("ana", picture(), command="ficha retrato")
-        await table("ana: /rolar dados:d6 salvar:sorte")
+        await table("ana: /rolar dados:d6 salvar:sorte", "mestre: /combate salvar nome:Ponte")
+        table.channel_id += 10
+        await table("ana: /duelo oponente:bia")
+    table.channel_id = 1
     await table.refuses("ana: /servidor exportar", "Gerenciar servidor")
     archive = zipfile.ZipFile(io.BytesIO((await table("admin: /servidor exportar")).files[0].data))
     assert sorted(archive.namelist()) == [
         "combates/2-canal-1.json",
+        "encontros/mestre-Ponte.json",
         "fichas/ana-fichas.json",
         "fichas/bia-fichas.json",
+        "mudancas/ana.json",
+        "mudancas/bia.json",
         "rascunhos/1-ana.txt",
         "regras.json",
         "retratos/ana-forum-Ana.webp",

@@ -27,7 +27,7 @@ async def all_that_is_seen_by(table, who):
 
 @pytest.mark.parametrize("who", ["ana", "mestre"])
 async def test_a_hidden_npcs_numbers_reach_only_the_narrator(table, who, monkeypatch):
-    monkeypatch.setattr("bot.commands.combat.new_seed", lambda: "0" * 64)
+    monkeypatch.setattr("bot.commands.opening.new_seed", lambda: "0" * 64)
     await table(
         f"mestre: /ficha criar forum nome:Ogro {STATS}",
         "mestre: /ficha poder nome:Pancada bonus:210987 pm:109876",

@@ -1,0 +1,171 @@
+"""/combate abrir, and the encounters that a fight can be opened from."""
+
+from typing import Annotated
+
+from bot.commanding.commands import Commands
+from bot.commanding.context import Context
+from bot.commanding.inquiry import Inquiry
+from bot.commanding.options import Option, options_of
+from bot.commanding.registry import Step, refuse_foreign
+from bot.commanding.write_path import new_seed
+from bot.commands.suggestions import DEADLINES, matching
+from bot.storage import encounters, fights, servers
+from bot.storage.database import Tx, lock
+from bot.storage.encounters import Encounter
+from bot.views.card import Card
+from bot.views.durations import read_deadline
+from bot.views.markup import bold, count
+from rules.dice.verifiable import commitment
+from rules.encounters import kept, settings, stage
+from rules.events import Opened
+from rules.fight import AnyFight
+from rules.move import Value
+from rules.names import clean_name, find_one, fold
+from rules.refusal import Refusal
+from rules.system import AnyPlay
+from rules.systems import TITLES
+
+MAX_OPEN_FIGHTS = 500
+MAX_ENCOUNTERS = 100
+ENTRY = {"livre": "livre", "aprovar": "você admite cada personagem"}
+commands = Commands()
+
+
+async def _encounters(inquiry: Inquiry, tx: Tx) -> list[Encounter]:
+    """One's own and, for staff, those of others. They hold hidden sheets."""
+    person = inquiry.caller.id
+    owner = None if await inquiry.is_staff(tx) else person
+    found = await encounters.listed(tx, inquiry.request.guild_id, owner)
+    own_last = sorted(found, key=lambda each: each.owner == person)
+    return list({fold(each.name): each for each in own_last}.values())
+
+
+async def _encounter_names(inquiry: Inquiry, typed: str) -> list[str]:
+    async with inquiry.database.transaction() as tx:
+        return matching((each.name for each in await _encounters(inquiry, tx)), typed)
+
+
+@commands.command("combate abrir", "Abre um combate neste canal, com você narrando")
+async def open_fight(
+    context: Context,
+    sistema: Annotated[str | None, Option("Sistema de regras", TITLES)] = None,
+    nome: Annotated[str | None, Option("Nome do combate")] = None,
+    prazo: Annotated[
+        str | None, Option("Prazo por resposta: 12h, 2d, sem prazo", suggest=DEADLINES)
+    ] = None,
+    narrar: Annotated[bool | None, Option("Segurar cada rodada até você narrar?")] = None,
+    encontro: Annotated[
+        str | None, Option("Um encontro de /combate salvar", suggest=_encounter_names)
+    ] = None,
+    entrada: Annotated[str | None, Option("Quem entra (padrão: livre)", ENTRY)] = None,
+    **own: Value,
+) -> Card:
+    def bring_in(play: AnyPlay) -> None:
+        if saved:
+            stage(play, saved, context.caller.id)
+
+    async with context.journal.writing(context.request.channel_id) as tx:
+        await lock(tx, context.request.guild_id)
+        server = await context.server(tx)
+        if not context.caller.may_open_fights(server):
+            raise Refusal("Neste servidor, só abre combates quem tem o cargo de narração.")
+        saved = None if encontro is None else await _saved(context, tx, encontro, sistema)
+        game = context.registry.games[saved.system if saved else sistema or server.system]
+        refuse_foreign(game.system, own, options_of(game.opening))
+        given = dict(game.opening(**own))
+        if saved and given.keys() & game.system.terrain:
+            raise Refusal("O encontro já traz o seu tabuleiro. Tire a opção “tabuleiro”.")
+        if nome is not None:
+            given["name"] = clean_name(nome)
+        if prazo is not None:
+            given["deadline"] = read_deadline(prazo)
+        if narrar is not None:
+            given["narrated"] = narrar
+        if entrada is not None:
+            given["gated"] = entrada == "aprovar"
+        usual = {"name": "Combate", "deadline": server.deadline}
+        fields = (settings(game.system, saved) if saved else usual) | given
+        fight = game.new_fight(narrators=[context.caller.id], **fields)
+        return await begin(context, tx, fight, bring_in)
+
+
+async def _saved(context: Context, tx: Tx, typed: str, system: str | None) -> AnyFight:
+    encounter = find_one(typed, await _encounters(context, tx), "encontro salvo seu")
+    if system not in (None, encounter.system):
+        raise Refusal(f"{encounter.name} é de {TITLES[encounter.system]}. Tire a opção “sistema”.")
+    return await encounters.load(tx, encounter)
+
+
+async def begin(context: Context, tx: Tx, fight: AnyFight, first: Step) -> Card:
+    """Under the server's house rules. No undo goes back past this entry."""
+
+    def open_it(play: AnyPlay) -> None:
+        play.emit(Opened(commitment(seed)))
+        first(play)
+
+    request = context.request
+    await require_free_channel(tx, request.channel_id)
+    await require_room(tx, request.guild_id)
+    system = context.registry.games[fight.system].system
+    fight.house = await servers.house(tx, request.guild_id, system)
+    seed = new_seed()
+    record = await fights.create(tx, request.guild_id, request.channel_id, fight, seed)
+    return await context.writer(tx, record).apply(open_it, undoable=0)
+
+
+async def require_free_channel(tx: Tx, channel_id: int) -> None:
+    last = await fights.latest(tx, channel_id)
+    if last and not last.fight.closed:
+        raise Refusal(
+            f"Este canal já tem um combate aberto: {last.fight.name}. Use outro canal ou "
+            "tópico, ou feche este com /combate encerrar."
+        )
+
+
+async def require_room(tx: Tx, guild_id: int) -> None:
+    if await fights.count_open(tx, guild_id) >= MAX_OPEN_FIGHTS:
+        raise Refusal(
+            f"Este servidor já tem {MAX_OPEN_FIGHTS} combates abertos, que é o limite. "
+            "Encerre algum com /combate encerrar."
+        )
+
+
+@commands.command("combate salvar", "Guarda os NPCs, as opções e o tabuleiro (quem narra)")
+async def save(
+    context: Context,
+    nome: Annotated[str, Option("Nome do encontro", suggest=_encounter_names)],
+    remover: Annotated[bool, Option("Apagar o encontro com esse nome?")] = False,
+) -> Card:
+    if remover:
+        return await _remove(context, nome)
+    record = await context.fight(or_closed=True)
+    context.caller.require_narrator(record.fight)
+    encounter = Encounter(record.guild_id, context.caller.id, clean_name(nome), record.system.key)
+    saved = kept(record.system, record.fight)
+    if saved.name == "Combate":
+        saved.name = encounter.name
+    async with context.changing_server() as tx:
+        own = await encounters.listed(tx, record.guild_id, context.caller.id)
+        replaces = any(fold(each.name) == fold(encounter.name) for each in own)
+        if not replaces and len(own) >= MAX_ENCOUNTERS:
+            raise Refusal(
+                f"Você já tem {MAX_ENCOUNTERS} encontros salvos, que é o limite. Apague algum, com "
+                "a opção “remover”."
+            )
+        await encounters.save(tx, encounter, saved)
+    done = "salvo no lugar do anterior" if replaces else "salvo"
+    return Card(
+        lead=f"💾 Encontro {bold(encounter.name)} {done}, com "
+        f"{count(len(saved.combatants), 'NPC')}. Para jogá-lo, use a opção `encontro` de "
+        "`/combate abrir`. Só você e a staff o veem.",
+        private=True,
+    )
+
+
+async def _remove(context: Context, typed: str) -> Card:
+    async with context.changing_server() as tx:
+        doomed = find_one(typed, await _encounters(context, tx), "encontro salvo seu")
+        if fold(doomed.name) != fold(typed):
+            raise Refusal(f"Para apagar {doomed.name}, escreva o nome inteiro.")
+        await encounters.remove(tx, doomed)
+    return Card(lead=f"🗑️ Apaguei o encontro {bold(doomed.name)}.", private=True)

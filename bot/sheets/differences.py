@@ -1,0 +1,43 @@
+"""What changed between two versions of a sheet, as markup."""
+
+from bot.sheets.form import AnyForm, Values
+from bot.storage.sheets import NamedSheet
+from bot.views.markup import bold, escape
+from rules.names import fold
+
+NOTHING = "—"
+
+
+def differences(form: AnyForm, before: NamedSheet, after: NamedSheet) -> list[str]:
+    old, new = form.values(before.sheet), form.values(after.sheet)
+    lines = (
+        [f"Nome: {escape(before.name)} → {bold(after.name)}"] if before.name != after.name else []
+    )
+    for column in form.columns:
+        if old.get(column) != new.get(column):
+            was, now = (
+                form.written(column, each.get(column, "")) or NOTHING for each in (old, new)
+            )
+            lines.append(f"{escape(form.label(column))}: {escape(was)} → {bold(now)}")
+    return lines + _parts(form, old.get(form.parts, []), new.get(form.parts, []))
+
+
+def _parts(form: AnyForm, before: list[Values], after: list[Values]) -> list[str]:
+    old = {fold(part["nome"]): part for part in before}
+    lines = []
+    for part in after:
+        earlier = old.pop(fold(part["nome"]), None)
+        if earlier is None:
+            given = (f"{o} {_written(part, o)}" for o in form.part_options if o in part)
+            lines.append(f"Entra {bold(part['nome'])}: {', '.join(given)}")
+        elif changed := [o for o in form.part_options if earlier.get(o) != part.get(o)]:
+            told = (f"{o} {_written(earlier, o)} → **{_written(part, o)}**" for o in changed)
+            lines.append(f"{escape(part['nome'])}: {', '.join(told)}")
+    return lines + [f"Sai {bold(part['nome'])}" for part in old.values()]
+
+
+def _written(part: Values, option: str) -> str:
+    value = part.get(option, NOTHING)
+    if isinstance(value, bool):
+        return "sim" if value else "não"
+    return escape(str(value))

@@ -1,0 +1,34 @@
+"""A fight's NPCs, options and board, kept to open others with. It is stored as a fight."""
+
+from copy import deepcopy
+from itertools import groupby
+
+from rules import roster
+from rules.events import Joined
+from rules.fight import F, Person
+from rules.system import Play, System
+
+OPTIONS = ("name", "narrated", "deadline", "gated")
+
+
+def settings(system: System[F], fight: F) -> dict[str, object]:
+    return {name: getattr(fight, name) for name in (*OPTIONS, *system.scenery, *system.terrain)}
+
+
+def kept(system: System[F], fight: F) -> F:
+    saved = system.fight_type(name=fight.name, narrators=[])
+    vars(saved).update(settings(system, fight))
+    saved.combatants = [deepcopy(c) for c in sorted(fight.present, key=lambda c: c.id) if c.npc]
+    return saved
+
+
+def stage(play: Play[F], saved: F, narrator: Person) -> None:
+    """Its NPCs come in unhurt, under the rules that the new fight has."""
+    for side, group in groupby(saved.combatants, lambda c: c.side):
+        added = []
+        for old in group:
+            npc = roster.enlist(play, old.name, old.sheet, side, narrator, None, hidden=old.hidden)
+            npc.model = old.model
+            play.system.restage(play.fight, npc, old)
+            added.append(npc.id)
+        play.emit(Joined(tuple(added)))
