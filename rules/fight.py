@@ -133,7 +133,10 @@ class Fight(Mutable, Generic[C]):
     duel: bool = False  # it has no narrator, and closes by itself
 
     def __getitem__(self, combatant_id: int) -> C:
-        return next(c for c in self.combatants if c.id == combatant_id)
+        for combatant in self.combatants:
+            if combatant.id == combatant_id:
+                return combatant
+        raise KeyError(combatant_id)
 
     @property
     def present(self) -> list[C]:
@@ -149,7 +152,7 @@ class Fight(Mutable, Generic[C]):
 
     @property
     def sides_standing(self) -> list[str]:
-        return list(dict.fromkeys(c.side for c in self.standing))
+        return list({c.side: None for c in self.combatants if c.standing})
 
     @property
     def moment(self) -> str:

@@ -13,15 +13,16 @@ def begin(play: Play[F]) -> None:
 
 def note_blow(fight: AnyFight, attacker: int, victim: int, damage: int) -> None:
     """No damage is a miss."""
-    blows = {blow[:2]: blow for blow in fight.blows}
-    so_far = blows.get((attacker, victim), Blow(attacker, victim, hits=0, misses=0, damage=0))
+    blows = fight.blows
+    pairs = [blow[:2] for blow in blows]
+    place = pairs.index((attacker, victim)) if (attacker, victim) in pairs else len(blows)
+    hits, misses, so_far = blows[place][2:] if blows[place:] else (0, 0, 0)
     if damage:
-        blows[attacker, victim] = so_far._replace(
-            hits=so_far.hits + 1, damage=so_far.damage + damage
-        )
+        hits += 1
     else:
-        blows[attacker, victim] = so_far._replace(misses=so_far.misses + 1)
-    fight.blows = tuple(blows.values())
+        misses += 1
+    blow = Blow(attacker, victim, hits, misses, so_far + damage)
+    fight.blows = (*blows[:place], blow, *blows[place + 1 :])
 
 
 def tell(play: Play[F], *, even_if_empty: bool) -> None:

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from math import sqrt
 from random import Random
 
 from rules import effects, rounds
+from rules.dice.memory import Memory
 from rules.dice.source import from_generator
 from rules.fight import F
 from rules.system import Play, System
@@ -21,6 +23,12 @@ class Tally:
     wins: Counter[str | None] = field(default_factory=Counter)  # None: no side was left alone
     falls: Counter[int] = field(default_factory=Counter)
     lengths: list[int] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        self.fights += other.fights
+        self.wins += other.wins
+        self.falls += other.falls
+        self.lengths += other.lengths
 
 
 def margin(count: int, total: int) -> float:
@@ -36,9 +44,12 @@ def simulate(system: System[F], fight: F, times: int, seed: int) -> Iterator[Tal
     """Yields the running tally after every decision, so that the caller can stop at any time."""
     dice = from_generator(Random(seed))
     tally = Tally()
+    memory = Memory()
+    last = max(fight.round, 1) + MAX_ROUNDS - 1
+    start = _before_any_die(system, fight, last)
     for _ in range(times):
-        play = Play(system, deepcopy(fight), dice)
-        for _ in _play_out(play):
+        play = Play(system, deepcopy(start), dice, memory=memory)
+        for _ in _play_out(play, last):
             yield tally
         sides = play.fight.sides_standing
         tally.fights += 1
@@ -48,18 +59,37 @@ def simulate(system: System[F], fight: F, times: int, seed: int) -> Iterator[Tal
         yield tally
 
 
-def _play_out(play: Play[F]) -> Iterator[None]:
+class _Thrown(Exception):
+    pass
+
+
+def _before_any_die(system: System[F], fight: F, last: int) -> F:
+    """Up to there, every run would be the same."""
+
+    def stop(faces: int) -> int:
+        raise _Thrown
+
+    play = Play(system, deepcopy(fight), stop)
+    with suppress(_Thrown):
+        for _ in _play_out(play, last):
+            fight = deepcopy(play.fight)
+    return fight
+
+
+def _play_out(play: Play[F], last: int) -> Iterator[None]:
     fight = play.fight
     fight.paused = None
     fight.narrated = False
     fight.heard = True
-    last = max(fight.round, 1) + MAX_ROUNDS - 1
     if not fight.round:
         rounds.start(play)
+        yield
     elif fight.held:
         rounds.begin_round(play)
     # Rounds are turned here, not by `advance`, so that the last one is not followed by another.
-    while len(fight.sides_standing) > 1:
+    if len(fight.sides_standing) < 2:
+        return
+    while True:
         fight.heard = True
         play.events.clear()
         over = play.system.settle(play)
@@ -70,5 +100,5 @@ def _play_out(play: Play[F]) -> Iterator[None]:
         if over:
             rounds.begin_round(play)
         else:
-            play.system.autoplay(play, play.system.demands(fight)[0])
+            play.system.autoplay(play, play.system.first_demand(fight))
         yield

@@ -1,15 +1,18 @@
 """What a game must provide. Deadlines, undo, the panel and storage ask nothing more of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, TypeVar
 
 from rules.dice.expression import Scope
+from rules.dice.memory import Memory
 from rules.dice.source import Dice
 from rules.events import Event, Prose
 from rules.fight import Combatant, Demand, Effect, EffectKind, F, Person
+
+T = TypeVar("T")
 
 
 def no_dice(faces: int) -> int:
@@ -27,9 +30,14 @@ class Play(Generic[F]):
     actor: Person | None = None
     events: list[Event] = field(default_factory=list)
     vetted: bool = False  # what it does was checked when it was posted
+    memory: Memory | None = None  # only in a simulation, where no sheet changes
 
     def emit(self, event: Event) -> None:
         self.events.append(event)
+
+    def throwing(self, likeness: Callable[[], Hashable], work: Callable[[Dice], T]) -> T:
+        """For work that changes nothing, and gives the same on the same likeness and dice."""
+        return self.memory.recall(likeness(), self.dice, work) if self.memory else work(self.dice)
 
     def rehearsal(self) -> "Play[F]":
         """A copy to try moves on. It has no dice, so it can tell nothing of them."""
@@ -95,6 +103,9 @@ class System(ABC, Generic[F]):
     @abstractmethod
     def autoplay(self, play: Play[F], demand: Demand) -> None:
         """Meets the demand by the plain policy that simulations use."""
+
+    def first_demand(self, fight: F) -> Demand:
+        return self.demands(fight)[0]
 
     def has_acted(self, combatant: Any) -> bool:
         """Whether a harmful effect comes too late for this round."""

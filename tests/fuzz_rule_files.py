@@ -37,7 +37,7 @@ def check(data):
         for side in "ab":
             roster.add_npcs(play, "a", side, ForumSheet(), 2, side, hidden=False)
         fight = opened
-    for _ in islice(_play_out(play), 20) if fight else ():
+    for _ in islice(_play_out(play, 100), 20) if fight else ():
         assert all(result(each, fight) for each in play.events if isinstance(each, Resolved))
 
 

@@ -1,7 +1,7 @@
 """/chances and /simular. Both are private, and neither touches the fight or its dice."""
 
-import secrets
-from contextlib import aclosing
+import asyncio
+from contextlib import suppress
 from typing import Annotated
 
 from bot.commanding.binding import bind_typed
@@ -14,17 +14,17 @@ from bot.commands.suggestions import TARGETS, As
 from bot.storage import fights
 from bot.views import odds as views
 from bot.views.card import Card
-from bot.workers import child
-from bot.workers import parent as workers
+from bot.workers import pool
+from bot.workers.simulating import simulated
 from rules.dice.notation import parse
 from rules.move import Value
 from rules.refusal import Refusal
 from rules.secrecy import Sight
-from rules.simulation import Tally, simulate
+from rules.simulation import Tally
 
 FIGHTS = 1000
 SECONDS = 45
-PROGRESS_EVERY = 2
+QUICK_WORK = 20_000  # a few milliseconds, and so not worth a process
 commands = Commands()
 
 
@@ -56,24 +56,23 @@ async def _of_a_roll(context: Context, typed: str, como: str | None) -> Card:
     async with context.database.transaction() as tx:
         record = await fights.latest(tx, request.channel_id)
         bound = await bind_typed(tx, request.guild_id, context.caller.id, record, typed, como)
-    return await workers.compute(views.dice_odds, parse(bound.notation), bound.scope)
+    expression = parse(bound.notation)
+    with suppress(Refusal):  # the full sum says why, if it too is refused
+        return await asyncio.to_thread(views.dice_odds, expression, bound.scope, QUICK_WORK)
+    return await pool.compute(views.dice_odds, expression, bound.scope)
 
 
 @commands.command("simular", "Joga o combate mil vezes para medir o equilíbrio (quem narra)")
 async def simulation(context: Context) -> Card:
+    async def report(so_far: Tally) -> None:
+        await context.request.progress(f"⏳ Simulando: {so_far.fights} de {FIGHTS}…")
+
     record = await context.fight()
-    tally = Tally()
     context.caller.require_narrator(record.fight)
     if len(record.fight.sides_standing) < 2:
         raise Refusal("Para simular é preciso haver combatentes de pé em dois lados ou mais.")
-    job = simulate, record.system, record.fight, FIGHTS, secrets.randbits(64)
     with context.slots.take("simulação", context.caller.id):
-        async with aclosing(
-            workers.stream(SECONDS, child.sampled, PROGRESS_EVERY, *job)
-        ) as tallies:
-            async for tally in tallies:
-                if tally.fights < FIGHTS:
-                    await context.request.progress(f"⏳ Simulando: {tally.fights} de {FIGHTS}…")
+        tally = await simulated(record.system, record.fight, FIGHTS, SECONDS, report)
     if not tally.fights:
         raise Refusal(
             f"Em {SECONDS} segundos, nenhuma simulação chegou ao fim. Tente com menos gente."

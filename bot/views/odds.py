@@ -7,7 +7,7 @@ from bot.views.card import Card
 from bot.views.histogram import Histogram
 from bot.views.markup import bold, count, escape, number, percent
 from rules.dice.expression import Expression, Number, Scope
-from rules.dice.odds import Odds, critical_chance, odds
+from rules.dice.odds import MAX_WORK, Odds, critical_chance, odds
 from rules.fight import AnyFight
 from rules.names import listing
 from rules.simulation import MAX_ROUNDS, Tally, margin
@@ -20,10 +20,10 @@ def rounded(value: Number) -> str:
     return number(Fraction(round(value * 100), 100))
 
 
-def dice_odds(expression: Expression, scope: Scope) -> Card:
+def dice_odds(expression: Expression, scope: Scope, most_work: int = MAX_WORK) -> Card:
     """The histogram is the first roll's."""
-    results = [(each, odds(each, scope)) for each in expression.rolls]
-    lines = [line for each, result in results for line in _roll_lines(each, result)]
+    results = [(each, odds(each, scope, most_work)) for each in expression.rolls]
+    lines = [line for each, result in results for line in _roll_lines(each, result, most_work)]
     if scope.values:
         values = (f"{escape(name)} {number(value)}" for name, value in scope.values.items())
         lines.append(f"-# Com a ficha de {escape(scope.whose)}: {listing(values)}.")
@@ -31,7 +31,7 @@ def dice_odds(expression: Expression, scope: Scope) -> Card:
     return Card("\n".join(lines), "Chances", picture=picture, tone="notice", private=True)
 
 
-def _roll_lines(expression: Expression, result: Odds) -> list[str]:
+def _roll_lines(expression: Expression, result: Odds, most_work: int) -> list[str]:
     values = list(result.weights)
     every = sum(result.weights.values())
     each = ", em cada rolagem" if expression.repeats > 1 else ""
@@ -39,7 +39,7 @@ def _roll_lines(expression: Expression, result: Odds) -> list[str]:
     if result.success is not None:
         exact = f" ({result.success})" if 1 < result.success.denominator < 10**6 else ""
         lines.append(f"Sucesso: **{percent(result.success)}**{exact}")
-    if (critical := critical_chance(expression)) is not None:
+    if (critical := critical_chance(expression, most_work)) is not None:
         lines.append(f"Crítico: **{percent(critical)}**")
     reach = "" if result.unbounded else f" · de {number(values[0])} a {number(values[-1])}"
     lines.append(f"Média **{rounded(result.mean)}**{reach}")

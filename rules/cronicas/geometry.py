@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from rules.names import shorten
@@ -28,7 +29,12 @@ class Square(NamedTuple):
 
     def around(self) -> list["Square"]:
         """Those off the board too."""
-        return [Square(self.file + x, self.rank + y) for x, y in STEPS]
+        return list(_around(self))
+
+
+@lru_cache(maxsize=1024)
+def _around(square: Square) -> tuple[Square, ...]:
+    return tuple(Square(square.file + x, square.rank + y) for x, y in STEPS)
 
 
 class Size(NamedTuple):
@@ -42,7 +48,7 @@ class Size(NamedTuple):
         return (Square(file, rank) for rank in range(self.ranks) for file in range(self.files))
 
     def neighbours(self, square: Square) -> list[Square]:
-        return [each for each in square.around() if self.holds(each)]
+        return list(_neighbours(self, square))
 
     def on_edge(self, square: Square) -> bool:
         return not all(map(self.holds, square.around()))
@@ -71,6 +77,11 @@ class Size(NamedTuple):
             area = (Square(file, rank) for file in files for rank in ranks)
             found |= dict.fromkeys(sorted(area, key=a.spread))
         return list(found)
+
+
+@lru_cache(maxsize=2048)
+def _neighbours(size: Size, square: Square) -> tuple[Square, ...]:
+    return tuple(filter(size.holds, square.around()))
 
 
 def read_size(typed: str) -> Size:

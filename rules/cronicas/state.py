@@ -168,6 +168,10 @@ class Piece(Combatant):
         return self.fled or self.fate is not None
 
     @property
+    def standing(self) -> bool:
+        return self.fate is None and not (self.left or self.fled)  # quicker than through `down`
+
+    @property
     def weapon(self) -> Weapon:
         weapons = self.sheet.arsenal if self.bare_handed else self.sheet.weapons
         return weapons[self.weapon_index]

@@ -53,14 +53,14 @@ def odds(expression: Expression, scope: Scope = NO_NAMES, most_work: int = MAX_W
     return Odds(dict(sorted(weights.items())), success, calculator.unbounded)
 
 
-def critical_chance(expression: Expression) -> Fraction | None:
+def critical_chance(expression: Expression, most_work: int = MAX_WORK) -> Fraction | None:
     """That some kept die is marked critical. None unless plain groups of dice ask for the mark."""
     marked = [
         step._replace(shift=0, counting=(">>", step.critical_from))
         for step in expression.steps
         if isinstance(step, Term) and step.critical_from is not None
     ]
-    counts = [_Calculator(NO_NAMES).leaf(term) for term in marked]
+    counts = [_Calculator(NO_NAMES, most_work).leaf(term) for term in marked]
     none = prod(Fraction(each.get(0, 0), sum(each.values())) for each in counts)
     return 1 - Fraction(none) if marked else None
 

@@ -1,25 +1,24 @@
 """What a blow or a power leaves behind: damage, healing, drain and effects."""
 
-from collections import Counter
-
 from rules import effects, recap
 from rules.events import Lapsed
 from rules.fight import Effect
 from rules.forum import events, powers
-from rules.forum.state import Answer, Clash, Fighter, ForumFight, Opening, Power, Strike
+from rules.forum.state import Clash, Fighter, ForumFight, Opening, Power, Strike
 from rules.system import Play
 
 ForumPlay = Play[ForumFight]
-Drained = Counter[tuple[int, str]]  # hundredths of a PV, by who drains and with which power
+Drained = dict[tuple[int, str], int]  # hundredths of a PV, by who drains and with which power
 
 
 def of_clash(play: ForumPlay, clash: Clash, resolved: events.Resolved) -> None:
     """All the damage comes first, since the card pairs each verdict with the change after it."""
     fight = play.fight
-    drained = Drained()
-    answers = {target: answer or Answer("aceitar") for target, answer in clash.answers.items()}
+    drained: Drained = {}
+    answers = {target: answer.boost for target, answer in clash.answers.items() if answer}
     for verdict in resolved.verdicts:
-        _note_blows(fight, resolved, verdict)
+        if not play.memory:  # nobody reads a simulation's summaries
+            _note_blows(fight, resolved, verdict)
         target = fight[verdict.target]
         ladder = fight.rules.reactions[verdict.reaction].ladder
         # A counter-attack opens no other, or two could go on for ever.
@@ -28,14 +27,12 @@ def of_clash(play: ForumPlay, clash: Clash, resolved: events.Resolved) -> None:
         if verdict.dealt:
             _land(play, target, verdict.dealt, _landed(clash, resolved, verdict), drained)
         if verdict.returned:
-            back = Strike(target.id, answers[target.id].boost)
+            back = Strike(target.id, answers[target.id])
             _land(play, fight[clash.opener], verdict.returned, [back], drained)
     for (who, name), amount in drained.items():
         if fight[who].standing and fight[who].pv < fight[who].sheet.pv and amount >= 100:
             hurt(play, fight[who], -(amount // 100), name)
-    users = [(strike.fighter, strike.boost) for strike in clash.strikes]
-    users += [(target, answer.boost) for target, answer in answers.items()]
-    for who, boost in users:
+    for who, boost in [*[(each.fighter, each.boost) for each in clash.strikes], *answers.items()]:
         if boost.power and fight[who].standing:
             bless(play, fight[who], boost.power)
 
@@ -48,7 +45,8 @@ def _land(
     for strike in strikes:
         for power in powers.in_play(play.fight[strike.fighter], strike.boost):
             _lay(play, victim, power.harm)
-            drained[strike.fighter, power.name] += damage * power.drain // len(strikes)
+            key = strike.fighter, power.name
+            drained[key] = drained.get(key, 0) + damage * power.drain // len(strikes)
 
 
 def _lay(play: ForumPlay, target: Fighter, effect: Effect | None) -> None:

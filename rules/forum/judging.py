@@ -1,6 +1,6 @@
 """What a clash comes to, given its dice. It changes nothing, so play and odds both use it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
 
 from rules import effects
@@ -16,7 +16,7 @@ from rules.forum.events import Resolved, Total
 from rules.forum.house.formula import Thrown
 from rules.forum.house.models import shipped
 from rules.forum.house.ruleset import BLOW
-from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Kind, Reaction
+from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Kind, Reaction, Strike
 
 Throw = tuple[tuple[int, ...], Number]  # the faces, and what they come to
 COUNTER_BONUS = ("contra-ataque", 1)
@@ -98,8 +98,9 @@ def decide(fight: ForumFight, clash: Clash, thrower: Thrower) -> Resolved:
     ]
     held = Contest(rules, attackers(fight, clash), clash.opener, targets, thrower)
     verdicts = tuple(held.verdict(*target) for target in held.targets)
-    gauged = "pv_atual" in rules.clash_names or "pm_atual" in rules.clash_names
-    involved = [*(strike.fighter for strike in clash.strikes), *clash.answers] if gauged else []
+    involved = (
+        [*(strike.fighter for strike in clash.strikes), *clash.answers] if rules.gauged else []
+    )
     return Resolved(
         clash=clash.id,
         kind=clash.kind,
@@ -113,6 +114,22 @@ def decide(fight: ForumFight, clash: Clash, thrower: Thrower) -> Resolved:
         powers=tuple(strike.boost.power.name for strike in clash.strikes if strike.boost.power),
         gauges=tuple((who, fight[who].pv, fight[who].pm) for who in involved),
     )
+
+
+def likeness(fight: ForumFight, clash: Clash) -> Hashable:
+    """While no sheet changes, clashes alike in this come to the same on the same dice."""
+    parts: list[object] = [clash.kind, clash.surprise, clash.counter]
+    sides: list[tuple[int, Strike | Answer | None]] = [(s.fighter, s) for s in clash.strikes]
+    rules = fight.rules
+    ordered = len(sides) > 1 or any(
+        answer and answer.reaction in rules.by_order for answer in clash.answers.values()
+    )
+    for who, part in [*sides, *clash.answers.items()]:
+        fighter = fight[who]
+        parts += who, part, fighter.effects, ordered and fight.rank(who)
+        if rules.gauged:
+            parts += fighter.pv, fighter.pm
+    return tuple(parts)
 
 
 # The rest serves programs that throw their own dice. Play does not use it.

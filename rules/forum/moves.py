@@ -206,7 +206,7 @@ def _aimed_so_far(play: ForumPlay) -> int:
 
 
 def _open_targets(fight: ForumFight) -> int:
-    return sum(len(clash.answers) for clash in fight.clashes)
+    return sum([len(clash.answers) for clash in fight.clashes])
 
 
 def room_for_attacks(fight: ForumFight) -> int:
@@ -249,7 +249,7 @@ def react(
     tested = answer.reaction != "aceitar"
     if tested:
         check_boost(play, fighter, answer.boost, TEST_OF[answer.reaction])
-    clash.answers[fighter.id] = Answer(answer.reaction, answer.boost, unasked=why != "chose")
+    clash.answers[fighter.id] = answer if why == "chose" else Answer(answer.reaction, unasked=True)
     play.emit(events.Reacted(fighter.id, answer.boost, clash.id, answer.reaction, why))
     if tested:
         spend(play, fighter, answer.boost, cost)
@@ -285,7 +285,7 @@ def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence
 def stun(play: ForumPlay) -> None:
     """Whoever is under it loses the actions that it has."""
     for fighter in play.fight.combatants:
-        if fighter.stunned and fighter.standing:
+        if fighter.effects and fighter.stunned and fighter.standing:
             fighter.actions = 0
             if not fighter.posted:
                 end_post(play, fighter)

@@ -3,7 +3,7 @@
 from rules.forum import moves
 from rules.forum.events import Why
 from rules.forum.odds import clash_odds
-from rules.forum.state import Boost, Clash, Fighter, ForumFight, Order, Reaction
+from rules.forum.state import PLAIN, Boost, Clash, Fighter, ForumFight, Order, Reaction
 
 CHANGING = frozenset({"pv_atual", "pm_atual", "ordem"})
 THROWS_IN_A_MOVE = 4000
@@ -20,11 +20,11 @@ def ordered_reaction(
     if order == "melhor" and fight and not fight.rules.shipped:
         return _least_harmful(fight, fighter, clash)
     if order != "melhor":
-        return None if moves.why_not_react(fighter, clash, order, Boost(), fight) else order
+        return None if moves.why_not_react(fighter, clash, order, PLAIN, fight) else order
     best: list[Reaction] = ["defesa", "esquiva"]
     if _dodges_better(fighter):
         best.reverse()
-    return best[1] if moves.why_not_react(fighter, clash, best[0], Boost(), fight) else best[0]
+    return best[1] if moves.why_not_react(fighter, clash, best[0], PLAIN, fight) else best[0]
 
 
 def _dodges_better(fighter: Fighter) -> bool:
@@ -59,8 +59,7 @@ def _saved(fight: ForumFight, fighter: Fighter) -> int:
 
 
 def unasked_answer(fight: ForumFight, target: Fighter, clash: Clash) -> tuple[Reaction, Why] | None:
-    rules = fight.rules.reactions
-    cheapest = min([rules[each].cost for each in rules if each != "aceitar"], default=None)
+    cheapest = fight.rules.cheapest_reaction
     if cheapest is None:
         return "aceitar", "only"
     if cheapest > target.actions or target.stunned:

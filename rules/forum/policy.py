@@ -7,7 +7,7 @@ from rules.fight import Demand
 from rules.forum import moves, orders, powers, queue
 from rules.forum.judging import TEST_OF
 from rules.forum.moves import ForumPlay
-from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Power
+from rules.forum.state import PLAIN, Answer, Boost, Clash, Fighter, ForumFight, Power
 
 STUN_WORTH = 10  # against a point of damage or of bonus
 
@@ -18,11 +18,11 @@ def meet(play: ForumPlay, demand: Demand) -> None:
     if demand.kind == "post":
         _post(play, fighter)
         return
-    clash = next(clash for clash in fight.clashes if clash.id == demand.ref)
-    if demand.kind == "join":
-        moves.join(play, fighter, clash, _best(fight, fighter, "ataque"))
-    else:
-        moves.react(play, fighter, clash, _answer(fight, fighter, clash))
+    for clash in fight.clashes:
+        if demand.kind == "join" and clash.id == demand.ref:
+            moves.join(play, fighter, clash, _best(fight, fighter, "ataque"))
+        elif demand.kind == "react" and fighter.id in clash.asking:
+            moves.react(play, fighter, clash, _answer(fight, fighter, clash))
 
 
 def _answer(fight: ForumFight, fighter: Fighter, clash: Clash) -> Answer:
@@ -44,7 +44,7 @@ def _best(fight: ForumFight, fighter: Fighter, test: str, foes: int = 1) -> Boos
         return (points + 1) * foes - 1 if power.kind == "area" else points
 
     if not fighter.sheet.powers:
-        return Boost()
+        return PLAIN
     useful = (p for p in _ready(fight, fighter) if not powers.why_useless(fight.rules, p, test))
     return Boost(max((power for power in useful if worth(power) > 0), key=worth, default=None))
 
@@ -58,7 +58,8 @@ def _post(play: ForumPlay, fighter: Fighter) -> None:
     foes = [c for c in fight.standing if c.side != fighter.side]
     kept = fight.tempo_of(fighter) // 2 if fight.rules.reactions_cost else 0
     for _ in range(min(fighter.actions, fight.tempo_of(fighter) - kept)):
-        if not _help(play, fighter) and (room := moves.room_for_attacks(fight)):
+        helped = fighter.sheet.powers and _help(play, fighter)
+        if not helped and (room := moves.room_for_attacks(fight)):
             boost = _best(fight, fighter, "ataque", len(foes))
             everybody = boost.power and boost.power.kind == "area" and len(foes) <= room
             targets = foes if everybody else [foes[play.dice(len(foes)) - 1]]

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from rules.events import Lapsed
+from rules.dice.source import Dice
+from rules.events import Event, Lapsed
 from rules.forum import aftermath, events, moves, orders, powers
 from rules.forum.aftermath import hurt as hurt  # released from here
 from rules.forum.house.formula import FormulaFailed
-from rules.forum.judging import clash_thrower, decide
+from rules.forum.judging import clash_thrower, decide, likeness
 from rules.forum.moves import ForumPlay
 from rules.forum.orders import ordered_reaction as ordered_reaction  # released from here
 from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Opening, Strike
@@ -15,45 +16,61 @@ from rules.refusal import Refusal
 
 def settle(play: ForumPlay) -> bool:
     fight = play.fight
+    shaken = True  # whether anything may have to be dropped or answered
     while True:
-        _drop_the_fallen(play)
-        moves.stun(play)
-        answer_unasked(play)
+        if shaken:
+            _drop_the_fallen(play)
+            moves.stun(play)
+            answer_unasked(play)
         clash = _next_to_resolve(fight)
         if clash is None:
             break
         fight.clashes.remove(clash)
+        told = len(play.events)
         resolve(play, clash)
         for target in clash.answers:
             counter_as_ordered(play, fight[target])
-    standing = fight.standing
-    return bool(standing) and not fight.clashes and all(fighter.posted for fighter in standing)
+        shaken = not fight.rules.shipped or any(map(_shakes, play.events[told:]))
+    return not fight.clashes and holding_up(fight) is None and bool(fight.standing)
+
+
+def _shakes(event: Event) -> bool:
+    if isinstance(event, events.PvChanged):
+        return event.fell
+    return not isinstance(event, events.Resolved)
 
 
 def holding_up(fight: ForumFight) -> Fighter | None:
     """The first in initiative who has a post or an attack open. Nobody behind it resolves."""
     openers = {clash.opener for clash in fight.clashes}
-    return next((c for c in fight.standing if not c.posted or c.id in openers), None)
+    for fighter in fight.combatants:
+        if (not fighter.posted or fighter.id in openers) and fighter.standing:
+            return fighter
+    return None
 
 
 def _next_to_resolve(fight: ForumFight) -> Clash | None:
     if fight.immediate:
         return next((clash for clash in fight.clashes if clash.answered), None)
-    first = holding_up(fight)
-    oldest = next((c for c in fight.clashes if first and c.opener == first.id), None)
-    return oldest if oldest and oldest.answered else None
+    if fight.clashes and (first := holding_up(fight)):
+        for clash in fight.clashes:
+            if clash.opener == first.id:
+                return clash if clash.answered else None
+    return None
 
 
 def answer_unasked(play: ForumPlay) -> None:
     fight = play.fight
     _drop_the_unplayable(play)
     for clash in fight.clashes:
+        if clash.answered:
+            continue
         _decline_for_the_unable(play, clash)
         for target in map(fight.__getitem__, clash.asking):
             if unasked := orders.unasked_answer(fight, target, clash):
                 moves.react(play, target, clash, Answer(unasked[0]), unasked[1])
     # A reaction may have ended the post of somebody invited to an earlier clash.
-    if any(fight[ally].posted for clash in fight.clashes for ally in clash.invited):
+    if [ally for clash in fight.clashes for ally in clash.invited if fight[ally].posted]:
         answer_unasked(play)
 
 
@@ -98,7 +115,7 @@ def _drop_the_fallen(play: ForumPlay) -> None:
             cancel(play, clash, clash.opener)
         elif out.issuperset(clash.answers):
             cancel(play, clash, next(iter(clash.answers)))
-        else:
+        elif len(clash.strikes) + len(clash.answers) > 2:
             for gone in sorted(out & {*clash.answers, *(s.fighter for s in clash.strikes)}):
                 play.emit(events.Cancelled(clash.id, gone, whole=False, refunded=()))
             clash.answers = {t: answer for t, answer in clash.answers.items() if t not in out}
@@ -160,6 +177,8 @@ def counter_attack(play: ForumPlay, fighter: Fighter, opening: Opening, boost: B
 
 def counter_as_ordered(play: ForumPlay, fighter: Fighter) -> None:
     """Takes the counter-attacks that its post asked for, as far as it has them."""
+    if not fighter.counters:
+        return
     waiting = []
     for order in fighter.counters:
         fitting = (o for o in fighter.openings if order.against in (None, o.against))
@@ -181,10 +200,13 @@ def vetted(play: ForumPlay) -> ForumPlay:
 
 
 def resolve(play: ForumPlay, clash: Clash) -> None:
+    def judged(dice: Dice) -> events.Resolved:
+        return decide(fight, clash, clash_thrower(fight, dice, sides))
+
     fight = play.fight
     sides = len(clash.strikes) + len(clash.answers)
     try:
-        resolved = decide(fight, clash, clash_thrower(fight, play.dice, sides))
+        resolved = play.throwing(lambda: likeness(fight, clash), judged)
     except FormulaFailed as failure:
         _fail(play, clash, failure)
         return

@@ -84,7 +84,7 @@ class ForumHouse:
     lasting: bool = False  # what a fight takes of PV and PM stays on the sheet
     file: str = ""  # the digest of a rule file, which is stored apart
 
-    @property
+    @cached_property
     def rules(self) -> Ruleset:
         assert not self.file, "its file has not been loaded"
         return shipped(self.die, self.initiative_die)
@@ -96,7 +96,7 @@ class LoadedHouse(ForumHouse):
 
     loaded: Ruleset
 
-    @property
+    @cached_property
     def rules(self) -> Ruleset:
         return self.loaded
 
@@ -121,6 +121,9 @@ class Boost:
     @property
     def cost(self) -> int:
         return self.pm + (self.power.pm if self.power else 0)
+
+
+PLAIN = Boost()
 
 
 @dataclass(frozen=True)
@@ -215,6 +218,10 @@ class Fighter(Combatant):
     @property
     def down(self) -> bool:
         return self.pv <= 0
+
+    @property
+    def standing(self) -> bool:
+        return self.pv > 0 and not self.left  # quicker than through `down`
 
     @property
     def health(self) -> int:

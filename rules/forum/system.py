@@ -1,10 +1,11 @@
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from dataclasses import fields, replace
 from itertools import takewhile
 from typing import Any
 
 from rules.dice.expression import Number, Scope
+from rules.dice.source import Dice
 from rules.fight import Demand, Effect
 from rules.forum import aftermath, ahead, events, moves, policy, queue, sheets
 from rules.forum.contest import Roller, Side
@@ -136,17 +137,10 @@ class Forum(System[ForumFight]):
         return over
 
     def demands(self, fight: ForumFight) -> list[Demand]:
-        owners = {c.id: c.owner for c in fight.combatants}
-        waiting = [
-            Demand(owners[who], kind, who, clash.id)
-            for clash in fight.clashes
-            for kind, asked in (("join", clash.invited), ("react", clash.asking))
-            for who in asked
-        ]
-        posts = [c for c in fight.combatants if not c.posted and c.standing]
-        if fight.rules.fixed_order:
-            del posts[1:]
-        return waiting + [Demand(c.owner, "post", c.id, fight.round) for c in posts]
+        return list(_demands(fight))
+
+    def first_demand(self, fight: ForumFight) -> Demand:
+        return next(_demands(fight))
 
     def silence(self, play: ForumPlay, silent: set[int]) -> None:
         fight = play.fight
@@ -252,6 +246,17 @@ class Forum(System[ForumFight]):
             npc.posture = saved.posture
 
 
+def _demands(fight: ForumFight) -> Iterator[Demand]:
+    for clash in fight.clashes:
+        for who in clash.invited or clash.asking:
+            yield Demand(fight[who].owner, "join" if clash.invited else "react", who, clash.id)
+    for fighter in fight.combatants:
+        if not fighter.posted and fighter.standing:
+            yield Demand(fighter.owner, "post", fighter.id, fight.round)
+            if fight.rules.fixed_order:
+                return
+
+
 def _move_in_order(
     fight: ForumFight, fighter: Fighter, change: Callable[[int], int]
 ) -> tuple[int, int]:
@@ -268,12 +273,16 @@ def _move_in_order(
 
 def _initiative(play: ForumPlay, fighter: Fighter) -> events.Total:
     """One whose formula fails gets 0, and the fight starts all the same."""
-    rules = play.fight.rules
-    passives = bonuses(fighter, "iniciativa", Boost())
-    side = Side(fighter.id, sheets.values(rules, fighter.sheet), passives)
-    try:
-        thrower = clash_thrower(play.fight, play.dice, 1)
+
+    def rolled(dice: Dice) -> events.Total:
+        rules = play.fight.rules
+        passives = bonuses(fighter, "iniciativa", Boost())
+        side = Side(fighter.id, sheets.values(rules, fighter.sheet), passives)
+        thrower = clash_thrower(play.fight, dice, 1)
         return Roller(side, rules.initiative, rules.damage, thrower).record()
+
+    try:
+        return play.throwing(lambda: fighter.id, rolled)
     except FormulaFailed as failure:
         play.emit(events.RuleFailed((fighter.id,), failure.where, failure.cause))
         return events.Total(fighter.id, (), 0, 0, (), 0)

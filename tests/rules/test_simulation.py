@@ -2,7 +2,8 @@ import pytest
 
 from rules import roster
 from rules.fight import Effect
-from rules.forum.state import ForumFight, ForumSheet, Power
+from rules.forum.house.models import MODELS, model
+from rules.forum.state import ForumFight, ForumHouse, ForumPosture, ForumSheet, Power
 from rules.forum.system import FORUM
 from rules.simulation import MAX_ROUNDS, margin, simulate
 from rules.system import Play, no_dice
@@ -45,7 +46,7 @@ def test_the_margin_of_error():
 @pytest.mark.parametrize(
     "power",
     [
-        Power("Raio", damage=20, cooldown=1),
+        Power("Raio", bonus=3, damage=20),
         Power("Cura", healing=30, uses=3),
         Power("Malho", effect=Effect("Malho", "atordoado", 0, 2)),
         Power("Fúria", effect=Effect("Fúria", "bonus", 6, 5)),
@@ -61,3 +62,20 @@ def test_the_policy_uses_powers(power):
         return tally.wins["a"]
 
     assert wins(power) > wins() + 10
+
+
+@pytest.mark.parametrize("key", MODELS)
+def test_remembering_clashes_changes_no_result(key, monkeypatch):
+    def played():
+        house = FORUM.with_rule_file(ForumHouse(file="f"), model(key))
+        play = Play(FORUM, ForumFight(name="", narrators=["m"], house=house), no_dice)
+        power = Power("Veneno", 1, cooldown=1, effect=Effect("Veneno", "penalidade", 2, 1))
+        for side in "ab":
+            roster.add_npcs(play, "m", side, ForumSheet(30, powers=(power,)), 2, side, hidden=False)
+        play.fight.combatants[0].posture = ForumPosture("revidar")
+        *_, last = simulate(FORUM, play.fight, 15, seed=2)
+        return last
+
+    remembering = played()
+    monkeypatch.setattr("rules.dice.memory.MOST_RESULTS", 0)
+    assert played() == remembering

@@ -11,7 +11,7 @@ from bot.games.forum.options import (
     boost,
     clashes_meant,
 )
-from bot.workers import parent as workers
+from bot.workers import pool
 from rules.forum import moves, powers
 from rules.forum.judging import TEST_OF
 from rules.forum.odds import clash_odds, defending_with
@@ -62,7 +62,7 @@ async def _odds(
     fight = sight.fight
     involved = {target, *defending_with(clash, target), *(s.fighter for s in clash.strikes)}
     if involved & sight.hidden:
-        return await workers.compute(views.own_totals, fight, clash, target, boosts)
+        return await pool.compute(views.own_totals, fight, clash, target, boosts)
     return views.table(
-        fight, clash, target, await workers.compute(clash_odds, fight, clash, target, boosts)
+        fight, clash, target, await pool.compute(clash_odds, fight, clash, target, boosts)
     )

@@ -142,6 +142,25 @@ class Ruleset:
         return tuple(name for name in dict.fromkeys(own) if name not in (*ROLLED, "margem"))
 
     @cached_property
+    def gauged(self) -> bool:
+        return "pv_atual" in self.clash_names or "pm_atual" in self.clash_names
+
+    @cached_property
+    def by_order(self) -> frozenset[Reaction]:
+        """The reactions whose outcome may depend on the order of initiative."""
+        return frozenset(
+            key
+            for key, rule in self.reactions.items()
+            for formula in (*self.attack.formulas, self.damage, *rule.formulas)
+            if any(name.rpartition(".")[2] == "ordem" for name in formula.names)
+        )
+
+    @cached_property
+    def cheapest_reaction(self) -> int | None:
+        """In actions. None where all that one can do is take the blow."""
+        return min((r.cost for key, r in self.reactions.items() if key != "aceitar"), default=None)
+
+    @cached_property
     def reactions_cost(self) -> bool:
         return any(rule.cost for rule in self.reactions.values())
 
