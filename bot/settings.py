@@ -1,11 +1,19 @@
 """Settings from the environment or `.env`. `.env.example` explains each."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, PositiveInt, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from dotenv import dotenv_values
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    PositiveInt,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 
 from bot.host_error import HostError
 
@@ -22,16 +30,12 @@ def _numbers(typed: object) -> object:
     return typed.strip("[] ").replace(",", " ").split() if isinstance(typed, str) else typed
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(
-        env_file=".env", env_file_encoding="utf-8-sig", env_ignore_empty=True, extra="ignore"
-    )
-
+class Settings(BaseModel):
     discord_token: SecretStr = SecretStr("")
     database_url: str = "sqlite+aiosqlite:///escaramuca.db"
     backup_dir: Path = Path("backups")
     shard_count: PositiveInt | None = None
-    shard_ids: Annotated[tuple[int, ...], NoDecode, BeforeValidator(_numbers)] = ()
+    shard_ids: Annotated[tuple[int, ...], BeforeValidator(_numbers)] = ()
     log_level: Annotated[
         Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(str.upper)
     ] = "INFO"
@@ -46,7 +50,8 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls) -> Self:
         try:
-            return cls()
+            given = [*dotenv_values(".env", encoding="utf-8-sig").items(), *os.environ.items()]
+            return cls.model_validate({name.lower(): value for name, value in given if value})
         except ValidationError as error:
             field, *_ = error.errors()[0]["loc"] or ["shard_ids"]
             raise HostError(EXPECTED[str(field)]) from None

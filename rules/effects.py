@@ -24,7 +24,8 @@ def begin(play: Play[F], combatant: Combatant, effect: Effect) -> None:
     if not has_room(combatant, effect):
         raise Refusal(f"{combatant.name} já tem {MAX_EFFECTS} efeitos, que é o limite.")
     under_way = play.fight.round and not play.fight.held
-    if under_way and not effect.helpful and play.system.has_acted(combatant):
+    has_acted = combatant.id in play.acted or play.system.has_acted(combatant)
+    if under_way and has_acted and not effect.helpful:
         effect = replace(effect, late=True)
     combatant.effects = with_effect(combatant, effect)
     play.emit(EffectBegan(combatant.id, effect, last_round(play.fight, effect)))

@@ -60,11 +60,11 @@ def admit(play: Play[F], combatant: Combatant) -> None:
     play.emit(Joined((combatant.id,)))
 
 
-def turn_away(play: Play[F], combatant: Combatant) -> None:
+def turn_away(play: Play[F], combatant: Combatant, *, by_choice: bool = False) -> None:
     if combatant.asking == "first":
         play.fight.combatants.remove(combatant)
     combatant.asking = None
-    play.emit(TurnedAway(combatant.name))
+    play.emit(Left(combatant.name) if by_choice else TurnedAway(combatant.name))
 
 
 def add_npcs(
@@ -203,6 +203,6 @@ def _rename(play: Play[F], npc: Combatant, name: str) -> None:
     if not npc.npc:
         raise Refusal(f"{npc.name} é de quem joga, e aqui só NPCs mudam de nome.")
     if any(c is not npc and fold(c.name) == fold(name) for c in play.fight.combatants):
-        raise Refusal(f"Este combate já tem alguém chamado {name}. Mude um de cada vez.")
+        raise Refusal(f"Este combate já tem alguém chamado {name}. Escolha outro nome.")
     play.emit(Adjusted(npc.id, "nome", (npc.name, name), from_sheet=False))
     npc.name = name

@@ -31,6 +31,7 @@ class Play(Generic[F]):
     events: list[Event] = field(default_factory=list)
     vetted: bool = False  # what it does was checked when it was posted
     memory: Memory | None = None  # only in a simulation, where no sheet changes
+    acted: set[int] = field(default_factory=set)  # in the post under way, which will end theirs
 
     def emit(self, event: Event) -> None:
         self.events.append(event)

@@ -67,7 +67,10 @@ class Context(Inquiry):
         """The channel's fight, locked. What is applied to it is saved on leaving the block."""
         async with self.journal.writing(self.request.channel_id) as tx:
             record = await fights.latest(tx, self.request.channel_id)
-            yield self.writer(tx, self.checked(record, or_closed=or_closed))
+            writer = self.writer(tx, self.checked(record, or_closed=or_closed))
+            yield writer
+        if writer.record is not record and not writer.record.fight.closed:
+            self.journal.remember(writer.record)
 
     async def play(self, moves: Sequence[Move], *, private: bool = False) -> Card:
         """All of the moves, as one entry, or none of them."""

@@ -69,9 +69,10 @@ async def _change(context: Context, change: Callable[[ServerRules], None]) -> Ca
         rules = await servers.load(tx, context.request.guild_id)
         change(rules)
         await servers.save(tx, context.request.guild_id, rules)
-        if not rules.approves:
-            await sheets.approve_all(tx, context.request.guild_id)
-        return await _card(context, tx)
+        card = await _card(context, tx)
+        if not rules.approves and (freed := await sheets.approve_all(tx, context.request.guild_id)):
+            card.lead = f"Sem aprovação, passam a valer as fichas em espera ou recusadas: {freed}."
+        return card
 
 
 async def _card(context: Context, tx: Tx) -> Card:

@@ -116,9 +116,10 @@ async def begin(context: Context, tx: Tx, fight: AnyFight, first: Step) -> Card:
 async def require_free_channel(tx: Tx, channel_id: int) -> None:
     last = await fights.latest(tx, channel_id)
     if last and not last.fight.closed:
+        way = "espere o fim dele" if last.fight.duel else "feche este com /combate encerrar"
         raise Refusal(
             f"Este canal já tem um combate aberto: {last.fight.name}. Use outro canal ou "
-            "tópico, ou feche este com /combate encerrar."
+            f"tópico, ou {way}."
         )
 
 

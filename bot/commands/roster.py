@@ -36,7 +36,12 @@ async def join(
         owned = await sheets.owned(writer.tx, context.request.guild_id, context.caller.id)
         stored = lookup.sheet(owned, personagem, writer.record.fight.system)
         approved = lookup.for_play(stored)
-        card = await writer.apply(enter)
+        try:
+            card = await writer.apply(enter)
+        except Refusal as cause:
+            if stored.review == "waiting":
+                raise Refusal(f"{cause} A sua última mudança ainda espera a staff.") from None
+            raise
     if stored.review:
         card.lead = f"{card.lead}\n-# Vale a última versão aprovada da ficha.".strip()
     return card
@@ -88,6 +93,10 @@ async def add_npcs(
 
 @commands.move("combate sair", "Tira seu personagem do combate; voltar não restaura nada")
 def leave(play: AnyPlay, como: As = None) -> None:
+    asking = [c for c in play.fight.combatants if c.asking and c.owner == play.actor]
+    if asking and como is None:
+        roster.turn_away(play, asking[-1], by_choice=True)
+        return
     for combatant in lookup.acting(play.fight, play.actor, como, lambda _: None):
         roster.leave(play, combatant)
 

@@ -12,6 +12,7 @@ from bot.commanding.options import Option
 from bot.commanding.request import Upload
 from bot.commands.sheets import as_files, require_room
 from bot.commands.suggestions import SheetName
+from bot.sheets.differences import is_as_approved
 from bot.sheets.form import MAX_FILE, AnyForm, Forms
 from bot.sheets.sources import Cell, Reading
 from bot.storage import portraits, servers, sheet_changes, sheets
@@ -128,7 +129,8 @@ async def _take_in(
         needs = await context.needs_approval(tx)
         await sheets.add(tx, guild_id, context.caller.id, new, context.stamp, waits=needs)
         for old, each in changed.items():
-            await sheets.save(tx, old, each.name, each.sheet, context.stamp, waits=needs)
+            waits = needs and not is_as_approved(forms[old.system], old, each.name, each.sheet)
+            await sheets.save(tx, old, each.name, each.sheet, context.stamp, waits=waits)
     if needs and (new or changed):
         text += "\n⏳ O que é novo ou mudou só vale depois da aprovação da staff."
     undo = Button("Desfazer", Link("ficha desfazer", {"acao": context.request.id}))
@@ -139,6 +141,7 @@ async def _take_in(
 @commands.command("ficha desfazer", "", typed=False)
 async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Card:
     guild_id = context.request.guild_id
+    forms = await context.forms()
     async with context.changing_server() as tx:
         ids = [each.id for each in await sheets.owned(tx, guild_id, context.caller.id)]
         owned = {each.id: each for each in await sheets.for_update(tx, ids)}
@@ -160,7 +163,9 @@ async def undo_import(context: Context, acao: Annotated[str, Option("")]) -> Car
             if change.name is not None:
                 stored = owned[change.sheet_id]
                 before = change.sheet(stored.system)
-                await sheets.save(tx, stored, change.name, before, context.stamp, waits=needs)
+                back = is_as_approved(forms[stored.system], stored, change.name, before)
+                waits = needs and not back
+                await sheets.save(tx, stored, change.name, before, context.stamp, waits=waits)
     done = [f"apaguei {count(len(created), 'ficha nova', 'fichas novas')}"] if created else []
     if restored := len(changes) - len(created):
         done.append(f"voltei atrás em {count(restored, 'ficha mudada', 'fichas mudadas')}")

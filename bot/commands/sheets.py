@@ -12,6 +12,7 @@ from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option, as_options
 from bot.commands.suggestions import EditedSheet, SheetName, sheet_names
+from bot.sheets.differences import is_as_approved
 from bot.sheets.form import MAX_SHEETS, AnyForm, Values
 from bot.storage import sheets
 from bot.storage.sheets import NamedSheet, StoredSheet
@@ -103,11 +104,14 @@ async def change_sheet(
         if fold(name) != fold(stored.name):
             _require_free(await sheets.owned(tx, guild_id, stored.owner), stored.system, name)
             require_new_to(bestiary if stored.shared else [], stored.system, name)
-        needs = await context.needs_approval(tx)
-        waits = await sheets.save(tx, stored, name, sheet, context.stamp, waits=needs)
+        # Staff who change somebody's sheet do not thereby approve what its owner had changed.
+        unseen = stored.review is not None and stored.owner != context.caller.id
+        waits = unseen or await context.needs_approval(tx)
+        waits = waits and not is_as_approved(forms[stored.system], stored, name, sheet)
+        await sheets.save(tx, stored, name, sheet, context.stamp, waits=waits)
     note = "Combates em que ela já entrou seguem com a cópia antiga."
     if waits:
-        note = f"{WAITS}; até lá, vale a última versão aprovada."
+        note = WAITS + ("; até lá, vale a última versão aprovada." if stored.approved else ".")
     return sheet_card(forms[stored.system], f"✅ Ficha salva. {note}", name, sheet)
 
 
@@ -150,9 +154,10 @@ async def edit(
 
 @commands.command("ficha descansar", "Recupera PV e PM; em Crônicas, Ferimentos, Elã e virtudes")
 async def rest(context: Context, nome: SheetName = None) -> Card:
-    return await change_sheet(
+    card = await change_sheet(
         context, nome, None, lambda stored: SYSTEMS[stored.system].rested(stored.sheet)
     )
+    return replace(card, lead=f"😴 O descanso recupera o que os combates tiraram.\n{card.lead}")
 
 
 @commands.command("ficha listar", "Lista as suas fichas neste servidor")

@@ -37,6 +37,7 @@ class Background:
         self.announcer = Announcer(journal, channels, self.deadlines)
         self.panels = panels
         self.stopping = False
+        self.is_busy: Callable[[], bool] = lambda: False  # panels then wait, and answers do not
         self._last_tick = journal.now()
         self._tasks: dict[tuple[str, int], asyncio.Task[None]] = {}
 
@@ -72,7 +73,7 @@ class Background:
             stale = await pending.stale_panels(tx, territory, now(), MOST_PENDING)
         owed = (key.fight_id for key in due if key not in self.announcer.replying)
         jobs = {("announce", fight_id): self.announcer.deliver for fight_id in owed}
-        if self.panels:
+        if self.panels and not self.is_busy():
             jobs |= {("panel", fight_id): self.panels.refresh for fight_id in stale}
         for key in [key for key in jobs if key not in self._tasks][:CHANNELS_PER_SWEEP]:
             self._tasks[key] = asyncio.create_task(self._do(key, jobs[key]))

@@ -28,6 +28,7 @@ from bot.views.card import Card
 from rules.refusal import Refusal
 
 REMEMBERED_EVENTS = 10_000
+BUSY_WITH = 20  # commands under way
 SUGGEST_WITHIN = 2
 IDENTIFY_EVERY = 5
 FIRST_SYNC_WITHIN = 2
@@ -66,6 +67,7 @@ class Client(discord.AutoShardedClient):
         )
         self.stopping = False
         self.answering: set[int] = set()
+        self.background.is_busy = lambda: len(self.answering) > BUSY_WITH
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._connected: set[int] = set()
         self._ever_connected: set[int] = set()

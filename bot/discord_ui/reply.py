@@ -13,7 +13,7 @@ from bot.discord_ui.tappable import Tappable
 from bot.views.card import Card
 from rules.refusal import Refusal
 
-DEFER_AFTER = 1.5
+DEFER_AFTER = 2
 ACKNOWLEDGE_WITHIN = 5
 FOLLOW_UP_WITHIN = 60
 SLOW_UPLOAD = 500_000

@@ -1,6 +1,7 @@
 """`escaramuca bot`: from the token to a clean stop."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -25,6 +26,8 @@ log = logging.getLogger(__name__)
 
 async def serve(app: App, territory: Territory, token: str) -> None:
     client = Client(app, territory)
+    gc.collect()
+    gc.freeze()  # the modules are here to stay, and looking through them stalls a burst
     stop = asyncio.Event()
     for each in signal.SIGTERM, signal.SIGINT:
         with suppress(NotImplementedError):  # Windows has only Ctrl+C, which needs no handler

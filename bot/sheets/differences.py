@@ -1,7 +1,7 @@
 """What changed between two versions of a sheet, as markup."""
 
 from bot.sheets.form import AnyForm, Values
-from bot.storage.sheets import NamedSheet
+from bot.storage.sheets import NamedSheet, StoredSheet
 from bot.views.markup import bold, escape
 from rules.names import fold
 
@@ -28,8 +28,8 @@ def _parts(form: AnyForm, before: list[Values], after: list[Values]) -> list[str
     for part in after:
         earlier = old.pop(fold(part["nome"]), None)
         if earlier is None:
-            given = (f"{o} {_written(part, o)}" for o in form.part_options if o in part)
-            lines.append(f"Entra {bold(part['nome'])}: {', '.join(given)}")
+            given = (f"{o}: {_written(part, o)}" for o in form.part_options if o in part)
+            lines.append(f"Entra {bold(part['nome'])} ({'; '.join(given)})")
         elif changed := [o for o in form.part_options if earlier.get(o) != part.get(o)]:
             told = (f"{o} {_written(earlier, o)} → **{_written(part, o)}**" for o in changed)
             lines.append(f"{escape(part['nome'])}: {', '.join(told)}")
@@ -41,3 +41,10 @@ def _written(part: Values, option: str) -> str:
     if isinstance(value, bool):
         return "sim" if value else "não"
     return escape(str(value))
+
+
+def is_as_approved(form: AnyForm, stored: StoredSheet, name: str, sheet: object) -> bool:
+    approved = stored.approved
+    return bool(
+        approved and (approved.name, form.values(approved.sheet)) == (name, form.values(sheet))
+    )

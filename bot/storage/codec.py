@@ -21,7 +21,8 @@ class Damaged(Refusal):
 
 
 def pack(document: object) -> bytes:
-    return zlib.compress(adapter(type(document)).dump_json(document), 1)
+    """Defaults are left out, which makes them part of the format."""
+    return zlib.compress(adapter(type(document)).dump_json(document, exclude_defaults=True), 1)
 
 
 def unpack(kind: type[T], data: bytes, stored_format: int) -> T:

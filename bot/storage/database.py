@@ -1,14 +1,18 @@
 """The connection, and the few ways in which it fails."""
 
-from collections.abc import AsyncIterator
+import sqlite3
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 from sqlalchemy import URL, BigInteger, Row, event, exc, func, literal, make_url, select
+from sqlalchemy.dialects import sqlite as sqlite_dialect
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.sql.dml import UpdateBase
 
 from bot.host_error import HostError
 
@@ -51,7 +55,11 @@ class Database:
             ) from None
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         # SQLite has one writer anyway, and a queue in the pool is fairer than its retry loop.
-        sqlite = {"pool_size": 1, "connect_args": {"timeout": LOCK_WAIT}}
+        sqlite = {
+            "pool_size": 1,
+            "pool_reset_on_return": None,  # `transaction` has always committed or rolled back
+            "connect_args": {"timeout": LOCK_WAIT},
+        }
         tls = {key: value for key, value in self.url.query.items() if key in TLS_OPTIONS}
         postgres = {
             "pool_size": 8,
@@ -94,9 +102,9 @@ class Database:
         try:
             async with self.engine.begin() as tx:
                 yield tx
-        except exc.IntegrityError as error:
+        except (exc.IntegrityError, sqlite3.IntegrityError) as error:
             raise Conflict from error
-        except (exc.DBAPIError, exc.TimeoutError, OSError) as error:
+        except (exc.DBAPIError, exc.TimeoutError, OSError, sqlite3.DatabaseError) as error:
             if isinstance(error, exc.ProgrammingError) and error.statement:
                 raise  # our own bad query, not a database that turned us away
             raise Unavailable(_cause(error)) from error
@@ -111,6 +119,25 @@ async def lock(tx: Tx, key: int) -> None:
         await tx.exec_driver_sql("BEGIN IMMEDIATE")
     else:
         await tx.execute(select(func.pg_advisory_xact_lock(literal(key, BigInteger))))
+
+
+async def write_one(tx: Tx, statement: UpdateBase, values: Mapping[str, object]) -> bool:
+    """For what every move runs. Says whether the statement, which returns a column, met a row.
+
+    Through SQLAlchemy it would take three trips to SQLite's thread; this takes one.
+    """
+    if tx.dialect.name != "sqlite":
+        return (await tx.execute(statement, values)).first() is not None
+    assert tx.sync_connection
+    driver = tx.sync_connection.connection.driver_connection
+    assert driver
+    return bool(await driver.execute_fetchall(_as_sqlite(statement, tuple(values)), values))
+
+
+@cache
+def _as_sqlite(statement: UpdateBase, keys: tuple[str, ...]) -> str:
+    dialect = sqlite_dialect.dialect(paramstyle="named")
+    return str(statement.compile(dialect=dialect, column_keys=list(keys)))
 
 
 def _make_durable(connection: DBAPIConnection, _: object) -> None:

@@ -43,7 +43,8 @@ EVENT_TAGS = {kind: tag for tag, kind in EVENT_TYPES.items()}
 
 
 def _tagged(event: Event) -> tuple[str, Json]:
-    return EVENT_TAGS[type(event)], to_plain(event)
+    fields = adapter(type(event)).dump_python(event, mode="json", exclude_defaults=True)
+    return EVENT_TAGS[type(event)], fields
 
 
 def _untagged(tagged: tuple[str, Json]) -> Event:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement, and_, bindparam, func, insert, select, update
 
 from bot.storage import codec, rule_files
-from bot.storage.database import AnyRow, Conflict, Tx
+from bot.storage.database import AnyRow, Conflict, Tx, write_one
 from bot.storage.documents import Action
 from bot.storage.tables import entries, fights
 from rules.clocks import next_alarm
@@ -55,12 +55,13 @@ _CURRENT = select(fights, _e.undoable, _e.format, _e.state).join(
 )
 _LATEST = _CURRENT.where(_f.channel_id == bindparam("channel")).order_by(_f.id.desc()).limit(1)
 _BY_ID = _CURRENT.where(_f.id == bindparam("fight"))
-_ADD_ENTRY = insert(entries)
+_ADD_ENTRY = insert(entries).returning(_e.number)
 _ADVANCE = (
     update(fights)
     .where(_f.id == bindparam("fight"), _f.revision == bindparam("expected"))
     .where(_f.unreachable == bindparam("was_unreachable"))
     .values(panel_at=func.coalesce(_f.panel_at, bindparam("panel_due")))
+    .returning(_f.id)
 )
 
 
@@ -188,9 +189,10 @@ async def append(
     if entry.fight.closed != record.fight.closed:  # set only then: two indexes follow it
         values["open_channel_id"] = None if entry.fight.closed else record.channel_id
         values["seeds"] = " ".join(record.seeds)
-    if not (await tx.execute(_ADVANCE, values)).rowcount:
+    if not await write_one(tx, _ADVANCE, values):
         raise Conflict
-    await tx.execute(
+    await write_one(
+        tx,
         _ADD_ENTRY,
         {
             "fight_id": record.id,

@@ -4,13 +4,11 @@ import logging
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
-from alembic import command
-from alembic.config import Config
-from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, inspect, text
 
 import migrations
 from bot.host_error import HostError
+from bot.storage import tables
 from bot.storage.database import Database, Tx, lock
 
 SCRIPTS = Path(migrations.__file__).parent
@@ -27,8 +25,8 @@ async def stored_revision(tx: Tx) -> str | None:
 async def migrate(
     database: Database, back_up: Callable[[str], Awaitable[None]] | None, scripts: Path = SCRIPTS
 ) -> None:
-    directory = ScriptDirectory(str(scripts))
-    known = [script.revision for script in directory.walk_revisions()]
+    # Each script's name starts with its revision.
+    known = sorted((path.name[:4] for path in scripts.glob("versions/[0-9]*.py")), reverse=True)
     async with database.transaction() as tx:
         revision = await stored_revision(tx)
         if revision and revision not in known:
@@ -48,11 +46,24 @@ async def migrate(
         if revision != known[0]:
             if revision and back_up:
                 await back_up(revision)
-            await upgrade(tx, "head", scripts)
+            if revision is None and database.is_sqlite and scripts == SCRIPTS:
+                await _create(tx, known[0])
+            else:
+                await upgrade(tx, "head", scripts)
             log.info("Banco de dados atualizado para a versão %s.", known[0])
 
 
+async def _create(tx: Tx, revision: str) -> None:
+    """What the scripts would build, as a test checks, without Alembic's 10 MB in memory."""
+    await tx.run_sync(tables.metadata.create_all)
+    await tx.execute(text("CREATE TABLE alembic_version (version_num VARCHAR(32) PRIMARY KEY)"))
+    await tx.execute(text("INSERT INTO alembic_version VALUES (:head)"), {"head": revision})
+
+
 async def upgrade(tx: Tx, revision: str, scripts: Path = SCRIPTS) -> None:
+    from alembic import command
+    from alembic.config import Config
+
     def run(connection: Connection) -> None:
         config = Config(attributes={"connection": connection})
         config.set_main_option("script_location", str(scripts).replace("%", "%%"))

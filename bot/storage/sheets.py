@@ -8,7 +8,6 @@ from sqlalchemy import delete, func, insert, select, update
 
 from bot.storage import codec, portraits, sheet_changes
 from bot.storage.database import AnyRow, Conflict, Tx
-from bot.storage.documents import to_plain
 from bot.storage.sheet_changes import Stamp
 from bot.storage.tables import sheets
 from rules.fight import Person
@@ -140,20 +139,15 @@ async def add(
 
 async def save(
     tx: Tx, stored: StoredSheet, name: str, sheet: object, by: Stamp, *, waits: bool
-) -> bool:
-    """Says whether it now waits for staff. One that is back as it was approved does not."""
-    approved = stored.approved if waits else None
-    if approved and (approved.name, to_plain(approved.sheet)) == (name, to_plain(sheet)):
-        waits = False
+) -> None:
     review = APPROVED
     if waits:
         review = {"review": "waiting", "reason": None}
-        review |= _as_approved(approved) if approved else {}
+        review |= _as_approved(stored.approved) if stored.approved else {}
     columns = _columns(name, sheet)
     if (name, columns["data"]) != (stored.name, stored.data):
         await sheet_changes.note(tx, stored.id, by)
     await _set(tx, stored.id, columns | review)
-    return waits
 
 
 async def mark(tx: Tx, stored: StoredSheet, change: Callable[[Any], object], by: Stamp) -> None:
@@ -176,9 +170,9 @@ async def refuse(tx: Tx, stored: StoredSheet, reason: str, by: Stamp) -> None:
     await _set(tx, stored.id, {"review": "refused", "reason": reason})
 
 
-async def approve_all(tx: Tx, guild_id: int) -> None:
+async def approve_all(tx: Tx, guild_id: int) -> int:
     reviewed = update(sheets).where(_s.guild_id == guild_id, _s.review.is_not(None))
-    await tx.execute(reviewed.values(**APPROVED))
+    return (await tx.execute(reviewed.values(**APPROVED))).rowcount
 
 
 async def share(tx: Tx, sheet_id: int, *, shared: bool) -> None:

@@ -22,8 +22,8 @@ metadata = MetaData()
 
 def _when_set(table: str, column: str) -> Index:
     """Sweeps read these, and so cost what is due, however many fights there are."""
-    pending = text(f"{column} IS NOT NULL")
-    return Index(f"{table}_{column}", column, sqlite_where=pending, postgresql_where=pending)
+    # PostgreSQL's, made by the migrations, are partial too. Saying so here would load its dialect.
+    return Index(f"{table}_{column}", column, sqlite_where=text(f"{column} IS NOT NULL"))
 
 
 fights = Table(

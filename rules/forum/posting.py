@@ -159,6 +159,7 @@ class Post:
         ends: list[tuple[int, Intent]] = [(who, Pass()) for who in sorted(self.ending)]
         engine.in_sequence([partial(_perform, action) for action in [*self.actions, ends]])(play)
         rounds.settle(play)
+        play.acted.clear()
         for who in sorted(fighters):
             _close(play, play.fight[who], older.get(who, ()))
         for who, deeds in self.kept.items():
@@ -232,6 +233,7 @@ def _do(play: ForumPlay, fighter: Fighter, deed: Deed) -> None:
         play.emit(Lapsed(fighter.id, deed.kind, why))
     else:
         ahead.do(play, fighter.id, deed)
+        play.acted.add(fighter.id)
 
 
 def _close(play: ForumPlay, fighter: Fighter, older: tuple[Opening, ...]) -> None:

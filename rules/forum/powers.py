@@ -55,7 +55,7 @@ def why_not_alone(power: Power) -> str | None:
 
 
 def _passive(power: Power) -> str:
-    return f"{power.name} é passivo: já conta sozinho, sem ser usado."
+    return f"{power.name} é um poder passivo: já conta sozinho, sem ser usado."
 
 
 def reaches(power: Power | None, target: Fighter) -> bool:
@@ -77,8 +77,7 @@ def why_not_ready(fight: ForumFight, fighter: Fighter, power: Power | None) -> s
     if power is None or not fighter.used:
         return None
     if uses_left(fighter, power) == 0:
-        times = "uma vez" if power.uses == 1 else f"{power.uses} vezes"
-        return f"{power.name} só pode ser usado {times} por combate, e não sobra nenhuma."
+        return f"Acabaram os usos de {power.name} neste combate."
     if (ready := ready_in(fighter, power)) > fight.round:
         return f"{power.name} precisa recarregar, e volta na rodada {ready}."
     return None

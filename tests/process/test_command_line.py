@@ -110,7 +110,7 @@ def test_a_token_never_reaches_the_log_even_in_a_traceback():
 
 @pytest.mark.parametrize("pasted", ["Bot {}", "<{}>", "{};", "“{}”", "DISCORD_TOKEN={}"])
 def test_what_is_copied_along_with_a_token_is_left_out(pasted):
-    assert Settings(_env_file=None, discord_token=pasted.format(TOKEN)).token == TOKEN
+    assert Settings(discord_token=pasted.format(TOKEN)).token == TOKEN
 
 
 @pytest.mark.parametrize(

@@ -203,6 +203,8 @@ class Desk:
         except Refusal as cause:
             self.notes.append(f"No seu texto, {cause}")
         lines = listed([planned for _, planned in self.checked.parts], named=len(self.own) > 1)
+        if not (lines or self.own):
+            return ["Você não tem ninguém de pé neste combate, mas pode escrever e publicar."]
         if not lines:
             return ["Escolha as ações nos menus, escreva a cena e publique."]
         if self.draft.repeated:

@@ -18,7 +18,7 @@ from rules.forum import moves, powers
 from rules.forum.judging import TEST_OF
 from rules.forum.moves import REACTIONS
 from rules.forum.posting import Post
-from rules.forum.state import Answer, Boost, Clash, Fighter, ForumFight, Power
+from rules.forum.state import UNHURT, Answer, Boost, Clash, Fighter, ForumFight, Power
 from rules.move import Move
 from rules.names import listing, shorten
 from rules.refusal import Refusal
@@ -229,7 +229,8 @@ def _uses(drafting: ForumDrafting, fight: ForumFight) -> Iterator[Pick]:
         if power.kind == "area" and reached[1:]:
             hint = partial(hints.helping, drafting.sight, power, None)
             yield Pick(f"Usar {_short(power)} em todo o seu lado", use(alvo="todos"), hint)
-        for target in reached:
+        threatened = {target for clash in drafting.sight.fight.clashes for target in clash.answers}
+        for target in (c for c in reached if power.gift or c.health < UNHURT or c.id in threatened):
             hint = partial(hints.helping, drafting.sight, power, target)
             yield Pick(f"Usar {_short(power)} em {_short(target)}", use(alvo=f"#{target.id}"), hint)
 
@@ -325,7 +326,7 @@ def _for_each(drafting: ForumDrafting, pick: Move) -> list[Move]:
 
 def _with_move(draft_moves: list[Move], move: Move) -> list[Move]:
     """Deeds add up. An answer takes the place of another to the same attack."""
-    if move.name not in SLOTS:
+    if move.name not in SLOTS or "como" not in move.options:
         raise Refusal("Não reconheço essa opção. Toque de novo em Minha vez.")
     which = move.options.get("ataque")
 

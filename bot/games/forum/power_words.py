@@ -52,7 +52,8 @@ def show_power(rules: Ruleset, power: Power) -> str:
     if power.cooldown:
         parts.append(f"recarga de {count(power.cooldown, 'rodada')}")
     text = f"\n> {escape(power.text)}" if power.text else ""
-    return f"✨ {bold(power.name)}: {'; '.join(parts) or 'sem bônus'}{text}"
+    what = "; ".join(parts) or ("narrativo" if power.text else "sem bônus")
+    return f"✨ {bold(power.name)}: {what}{text}"
 
 
 def what_is_left(fight: ForumFight, fighter: Fighter) -> list[str]:

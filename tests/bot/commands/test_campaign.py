@@ -172,3 +172,18 @@ async def test_a_servers_export_has_each_change_and_the_approved_version(table):
     [past] = json.loads(zipfile.ZipFile(io.BytesIO(card.files[0].data)).read("mudancas/ana.json"))
     assert past["aprovada"]["dano"] == past["mudancas"][1]["antes"]["dano"] == 10
     assert [each["quem"] for each in past["mudancas"]] == ["ana", "ana"]
+
+
+async def test_a_change_by_staff_does_not_approve_the_owners(table):
+    await approving(table)
+    await table("ana: /ficha compartilhar nome:Ana", "ana: /ficha editar armadura:99")
+    await table("admin: /ficha editar nome:Ana pv:101")
+    assert (await in_a_fight(table)).sheet.armour == 0
+    await table("ana: /ficha editar armadura:0 pv:100")
+    assert "Nenhuma ficha" in text_of(await table("admin: /ficha aprovar"))
+
+
+async def test_a_request_to_enter_can_be_withdrawn(table):
+    await table("mestre: /combate abrir entrada:aprovar", "ana: /ficha criar forum nome:Ana")
+    await table("ana: /combate entrar", "ana: /combate sair")
+    await table.refuses(table.pressing("mestre", "Admitir"), "já foi respondido")

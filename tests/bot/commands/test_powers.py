@@ -46,7 +46,7 @@ async def test_a_heal_whose_target_falls_first_is_not_paid_for(table):
     [
         ("P cura:5", "ataque alvo:Bia poder:P", "é uma cura"),
         ("P dano:5", "usar poder:P", "vai junto com outra ação"),
-        ("P dano:5 passivo:sim", "ataque alvo:Bia poder:P", "é passivo"),
+        ("P dano:5 passivo:sim", "ataque alvo:Bia poder:P", "é um poder passivo"),
         ("P dano:5 testes:defesa", "defesa poder:P", "não mudaria nada"),
         ("P efeito:atordoado", "usar poder:P alvo:Bia", "vai junto"),
     ],
@@ -97,7 +97,7 @@ async def test_uses_and_cooldowns_are_counted_shown_and_given_back(table):
     await table(NEXT_ROUND)
     await table.refuses("ana: /ataque alvo:Bia poder:Sopro", "volta na rodada 3")
     await table("ana: /passar", "ana: /post texto:[ataque Bia com Sopro]", NEXT_ROUND, NEXT_ROUND)
-    await table.refuses("ana: /ataque alvo:Bia poder:Sopro", "não sobra nenhuma")
+    await table.refuses("ana: /ataque alvo:Bia poder:Sopro", "Acabaram os usos")
 
 
 @pytest.mark.parametrize(("before", "pv"), [((), [87, 87]), (("bia: /passar",), [90, 87])])
@@ -188,3 +188,11 @@ async def test_a_narrator_renames_an_npc_and_moves_it_in_the_order(table):
     await table("mestre: /combate ajustar alvo:Rei campo:ordem valor:1")
     await table("mestre: /combate ajustar alvo:Ana campo:ordem valor:+1")
     assert list(await table.column("pv")) == ["Rei", "Bia", "Ana"]
+
+
+async def test_acting_before_reacting_in_one_post_does_not_shake_off_a_stun(table):
+    await fight(table, "Malho efeito:atordoado")
+    await table("bia: /postura reacao:perguntar", "ana: /post texto:[ataque Bia com Malho]")
+    await table("bia: /post texto:[ataque Ana] [aceitar]", "ana: /aceitar")
+    assert (await table.record()).fight.round == 2
+    await table.refuses("bia: /ataque alvo:Ana", "atordoamento")

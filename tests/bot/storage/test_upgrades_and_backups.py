@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import aclosing, closing
@@ -45,6 +46,22 @@ async def opened(path, folder):
 @pytest.mark.database
 async def test_the_migrations_build_the_schema_that_the_code_uses(table):
     assert await differences(table.database) == []
+
+
+async def test_a_new_sqlite_database_is_what_the_migrations_would_build(table, tmp_path):
+    def shape(path):
+        with closing(sqlite3.connect(path)) as database:
+            rows = database.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL")
+            return {
+                name: sorted(re.findall(r"\w+", sql)) for name, sql in rows if "alembic" not in name
+            }
+
+    async with aclosing(Database.in_file(tmp_path / "m.db")) as built, built.transaction() as tx:
+        await migrate.upgrade(tx, "head")
+        head = await migrate.stored_revision(tx)
+    assert shape(tmp_path / "m.db") == shape(table.database.file)
+    async with table.database.transaction() as tx:
+        assert await migrate.stored_revision(tx) == head
 
 
 @pytest.mark.database
