@@ -1,4 +1,4 @@
-"""Answer time, start-up and the sweep with 1,000 and with 10,000 open fights; disk per action."""
+"""Answer time, start-up and the sweep with 1,000 and with 10,000 open fights."""
 
 import asyncio
 import itertools
@@ -45,20 +45,6 @@ async def filled(folder: Path, count: int) -> Table:
     return table
 
 
-async def disk_per_action(folder: Path) -> float:
-    def size() -> int:
-        with closing(sqlite3.connect(folder / "disk.db")) as database:
-            return int(database.execute("PRAGMA page_count").fetchone()[0]) * 4096
-
-    table = await Table(f"sqlite:///{folder}/disk.db", folder).start()
-    await table.forum(*NAMES)
-    await table("mestre: /combate ajustar alvo:Bia campo:pv valor:1000000")
-    before = size()
-    await table(*[*ROUND[:2], "mestre: /combate avancar", "ana: /movimento"] * 250)
-    await table.stop()
-    return (size() - before) / 1000
-
-
 async def measure(folder: Path, stack: AsyncExitStack) -> dict[str, dict[int, list[float]]]:
     """The sizes take turns throughout, so that a busy moment costs both alike."""
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -97,7 +83,6 @@ async def main() -> None:
             for name, by_size in (await measure(Path(folder), stack)).items():
                 small, large = (statistics.median(by_size[count]) * 1e3 for count in SIZES)
                 print(f"{name}: {small:.1f} ms, {large:.1f} ms, {large / small:.2f}x")
-        print(f"disk per action: {await disk_per_action(Path(folder)):.0f} bytes")
 
 
 if __name__ == "__main__":

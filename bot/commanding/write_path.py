@@ -172,7 +172,7 @@ class Writer:
 
     async def _return_to_draft(self, returned: events.ProseReturned) -> None:
         key = self.record.guild_id, self.record.channel_id, returned.owner
-        draft = await drafts.load(self.tx, *key)
+        draft = await drafts.take(self.tx, *key)
         draft.prose = f"{draft.prose}\n\n{returned.text}".strip()
         draft.refused = False
         draft.version += 1

@@ -1,4 +1,4 @@
-from sqlalchemy import ColumnElement, and_, insert, select, update
+from sqlalchemy import ColumnElement, Executable, and_, insert, select, update
 
 from bot.storage import codec
 from bot.storage.database import Tx
@@ -14,8 +14,17 @@ def _theirs(guild_id: int, channel_id: int, person: Person) -> ColumnElement[boo
 
 
 async def load(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
-    query = select(drafts).where(_theirs(guild_id, channel_id, person)).with_for_update()
-    row = (await tx.execute(query)).first()
+    return await _read(tx, select(drafts).where(_theirs(guild_id, channel_id, person)))
+
+
+async def take(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
+    """To change it. An update locks on both databases, so no other process writes in between."""
+    held = update(drafts).where(_theirs(guild_id, channel_id, person)).values(format=_d.format)
+    return await _read(tx, held.returning(_d.data, _d.format))
+
+
+async def _read(tx: Tx, statement: Executable) -> Draft:
+    row = (await tx.execute(statement)).first()
     return codec.unpack(Draft, row.data, row.format) if row else Draft()
 
 

@@ -10,58 +10,101 @@ from random import Random
 import pytest
 
 from bot.cli.verification import verify
-from tests.support.loopback import eventually, is_private, words
+from tests.support.loopback import WRITE, eventually, is_private, words
 
 KILLS = int(os.environ.get("KILLS", "4"))
 CHANNELS, PV = range(1, 9), 1_000_000
-ROUND = ["ana: /ataque alvo:bia", "bia: /aceitar", "ana: /passar", "bia: /passar"]
+ROUNDS = [
+    ("ana", "command", "/ataque alvo:bia"),
+    ("bia", "message", "[aceitar]"),
+    ("ana", "command", "/passar"),
+    ("bia", "post", "[passar]"),
+    ("ana", "draft", "[ataque bia]"),
+    ("ana", "post", "[ataque bia]"),  # left ahead
+    ("bia", "draft", "[aceitar todos] [passar]"),
+    ("bia", "message", "[aceitar todos] [passar]"),
+]
+
+
+class Load:
+    """Plays one channel flat out. Each action carries a mark, which its announcement shows."""
+
+    def __init__(self, discord, channel):
+        self.discord, self.channel = discord, channel
+        self.script, self.sent, self.written = itertools.cycle(ROUNDS), {}, None
+
+    async def send(self, interaction):
+        with suppress(ConnectionError):
+            await self.discord.deliver(interaction)
+        return await asyncio.shield(interaction.answer)
+
+    async def play(self):
+        discord, channel = self.discord, self.channel
+        for who, way, action in self.script:
+            mark = f"marca{len(self.sent)}x"
+            text = f"{action} [1d1 {mark}]"
+            self.written = None
+            if way == "draft":
+                draft = await self.send(discord.submit(who, WRITE, text, channel))
+                self.written = who, mark
+                interaction = discord.press(who, draft, "Publicar")
+            elif way == "message":
+                interaction = discord.message(who, text, channel)
+            else:
+                line = f'/post texto:"{text}"' if way == "post" else f"{action} descricao:{mark}"
+                interaction = discord.interaction(f"{who}: {line}", channel)
+            self.sent[mark] = interaction
+            await self.send(interaction)
+
+    async def check_the_draft(self):
+        """Writing that was acknowledged is in the draft or in the fight, and never in both."""
+        if self.written:
+            who, mark = self.written
+            draft = await self.discord.answered(
+                self.discord.submit(who, "1:::rascunho:", "", self.channel)
+            )
+            latest = await self.discord.ask(f"{who}: /combate historico", channel=self.channel)
+            assert (mark in words(draft)) != (mark in words(latest))
+        return bool(self.written)
 
 
 @pytest.mark.database
 async def test_kills_under_load_lose_nothing_and_half_apply_nothing(discord, bot):
-    random, sent, marks = Random(1), {channel: {} for channel in CHANNELS}, itertools.count()
-
-    async def play(channel):
-        for line in itertools.cycle(ROUND):
-            mark = f"marca{next(marks)}x"
-            interaction = sent[channel][mark] = discord.interaction(
-                f"{line} descricao:{mark}", channel
-            )
-            with suppress(ConnectionError):
-                await discord.deliver(interaction)
-            await asyncio.shield(interaction.answer)
-
+    random, loads = Random(1), [Load(discord, channel) for channel in CHANNELS]
+    answered = unanswered = drafts = 0
     for channel in CHANNELS:
         await discord.duel(PV, channel=channel)
     for _ in range(KILLS):
-        players = [asyncio.create_task(play(channel)) for channel in CHANNELS]
+        players = [asyncio.create_task(load.play()) for load in loads]
         await asyncio.sleep(random.uniform(0.05, 0.6))
         await bot.stop()
         for player in players:
-            player.cancel()
+            assert player.cancel(), player.exception()
         await bot.start()
+        drafts += sum([await load.check_the_draft() for load in loads])
 
-    answered = unanswered = 0
-    for channel in CHANNELS:
-        await discord.ask("mestre: /combate encerrar", channel=channel)
-        export = await discord.export(channel=channel)
-        saved = {entry["id"] for entry in export["registro"]}
-        for mark, interaction in sent[channel].items():
+    for load in loads:
+        await discord.ask("mestre: /combate encerrar", channel=load.channel)
+        export = await discord.export(channel=load.channel)
+        saved = {entry["id"].removeprefix("m") for entry in export["registro"]}
+        for mark, interaction in load.sent.items():
             if interaction.answer.done():
-                accepted = not is_private(interaction.answer.result())
+                answer = interaction.answer.result()
+                accepted = not (is_private(answer) or words(answer).startswith("⚠️"))
                 assert (interaction.payload["id"] in saved) == accepted
                 answered += accepted
             elif interaction.payload["id"] in saved:
                 await eventually(
-                    lambda c=channel, m=mark: any(m in said for said in discord.said_in(c))
+                    lambda c=load.channel, m=mark: any(m in said for said in discord.said_in(c))
                 )
                 unanswered += 1
-        blows = sum(
-            entry["texto"].count("Dano em bia: 10 × 1,5 = 15") for entry in export["registro"]
-        )
+        blows = sum(entry["texto"].count("Dano em bia") for entry in export["registro"])
         assert export["combatentes"][1]["pv"] == PV - 15 * blows
         assert verify(json.dumps(export))
-    print(f"\n{KILLS} kills: {answered} answered actions kept, {unanswered} announced afterwards")
+    print(
+        f"\n{KILLS} kills: {answered} answered actions kept, {unanswered} announced afterwards, "
+        f"{drafts} drafts caught on their way out"
+    )
     assert answered > KILLS
 
 

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.bot_process import skip_ahead
-from tests.support.loopback import GUILD, eventually
+from tests.support.loopback import GUILD, WRITE, eventually, is_private, words
 
 pytestmark = pytest.mark.database
 BLOW = "mestre: /combate ajustar alvo:bia campo:pv valor:-1"
@@ -45,3 +45,67 @@ async def test_shards_split_the_servers_and_their_deadlines(discord, new_bot, tm
     await odd.start()
     await eventually(lambda: any("fora do ar" in said for said in discord.said_in(2)))
     assert not any("venceu" in said for said in discord.said_in(2))
+
+
+async def at_once(discord, first, second):
+    """One to each process."""
+    return await asyncio.gather(discord.answered(first, 0), discord.answered(second, 1))
+
+
+async def test_a_draft_published_in_both_goes_out_once(discord, new_bot):
+    await start_together(discord, [new_bot(), new_bot()])
+    await discord.duel(only_to=0)
+    for turn in range(10):
+        draft = await discord.answered(discord.submit("ana", WRITE, f"Cena {turn}."), 0)
+        answers = await at_once(discord, *(discord.press("ana", draft, "Publicar") for _ in "ab"))
+        assert sorted(map(is_private, answers)) == [False, True]
+    export = await discord.export(only_to=0)
+    assert [entry["comando"] for entry in export["registro"]].count("post") == 10
+
+
+async def test_writing_while_the_draft_is_published_is_never_lost(discord, new_bot):
+    await start_together(discord, [new_bot(), new_bot()])
+    await discord.duel(only_to=0)
+    for turn in range(10):
+        draft = await discord.answered(discord.submit("ana", WRITE, "Antes."), 0)
+        later = discord.submit("ana", WRITE, f"Depois {turn}.")
+        await at_once(discord, discord.press("ana", draft, "Publicar"), later)
+        kept = await discord.answered(discord.submit("ana", "1:::rascunho:", ""), 0)
+        assert f"Depois {turn}." in words(kept)
+
+
+async def test_a_post_ahead_against_the_deadline_is_declared_once(discord, new_bot, tmp_path):
+    channels = range(1, 13)
+    await start_together(discord, [new_bot(), new_bot()])
+    for channel in channels:
+        await discord.duel(channel=channel, only_to=0)
+        await discord.ask("ana: /passar", channel=channel, only_to=0)
+    await discord.panels(len(channels))
+    skip_ahead(tmp_path, 2 * 24 * 3600 + 60)
+    posts = []
+    for channel in channels:  # spread over a sweep, so that some come before it and some after
+        posts.append(
+            await discord.fire("ana: /post texto:[ataque bia]", channel, only_to=channel % 2)
+        )
+        await asyncio.sleep(0.06)
+    for channel, post in zip(channels, posts, strict=True):
+        assert not is_private(await asyncio.wait_for(post.answer, 30))
+        await eventually(lambda c=channel: any("venceu" in said for said in discord.said_in(c)))
+        export = await discord.export(channel=channel, only_to=0)
+        assert (export["rodada"], export["combatentes"][0]["acoes"]) == (2, 4)
+
+
+async def test_an_approval_against_an_edit_never_passes_the_edit(discord, new_bot):
+    await start_together(discord, [new_bot(), new_bot()])
+    await discord.ask(
+        "ana: /ficha criar forum nome:ana dano:1", "admin: /regras servidor aprovar:sim", only_to=0
+    )
+    for shown in range(2, 12):
+        queue = await discord.ask(
+            f"ana: /ficha editar dano:{shown}", "admin: /ficha aprovar", only_to=0
+        )
+        edit = discord.interaction("ana: /ficha editar dano:999")
+        decision, _ = await at_once(discord, discord.press("admin", queue, "Aprovar"), edit)
+        waiting = words(await discord.ask("admin: /ficha aprovar", only_to=1))
+        assert "→ **999**" in waiting
+        assert (f"Dano: {shown} →" in waiting) == (not is_private(decision))

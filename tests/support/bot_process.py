@@ -35,6 +35,7 @@ async def command_line(folder, *words, stdin="", **settings):
 
 class BotProcess:
     module = __name__
+    python = sys.executable
 
     def __init__(self, discord, folder, url, **settings):
         self.discord, self.folder, self.log = discord, folder, folder / f"{id(self)}.log"
@@ -47,7 +48,7 @@ class BotProcess:
     async def launch(self):
         with self.log.open("ab") as log:
             self.process = await asyncio.create_subprocess_exec(
-                sys.executable,
+                self.python,
                 "-m",
                 self.module,
                 self.discord.origin,

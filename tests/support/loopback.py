@@ -18,6 +18,16 @@ GUILDS = 1
 GUILD_MESSAGES = 1 << 9
 PEOPLE = {name: str(2000 + number) for number, name in enumerate(["admin", "mestre", "ana", "bia"])}
 _ids = itertools.count(int(time.time() * 1000) << 16)
+EMPTY = {
+    "content": "",
+    "embeds": [],
+    "type": 0,
+    "pinned": False,
+    "tts": False,
+    "mention_everyone": False,
+    "mentions": [],
+}
+WRITE = "1:::rascunho escrever:texto="
 
 
 async def eventually(probe, seconds=30):
@@ -40,6 +50,7 @@ def is_private(message):
 class Interaction:
     payload: dict
     answer: asyncio.Future = field(default_factory=asyncio.Future)
+    event: str = "INTERACTION_CREATE"
     acknowledged: bool = False
     deferred: bool = False
 
@@ -108,18 +119,42 @@ class LoopbackDiscord:
 
     def press(self, who, message, label):
         buttons = (each for row in message["components"] for each in row["components"])
-        code = next(button["custom_id"] for button in buttons if label in button["label"])
+        code = next(button["custom_id"] for button in buttons if label in button.get("label", ""))
         interaction = self.interaction(f"{who}: /ajuda", message["channel_id"])
         data = {"component_type": 2, "custom_id": code}
         interaction.payload |= {"type": 3, "data": data, "message": message}
         return interaction
+
+    def submit(self, who, code, text, channel=1):
+        interaction = self.interaction(f"{who}: /ajuda", channel)
+        field = {"type": 4, "custom_id": "texto", "value": text}
+        data = {"custom_id": code, "components": [{"type": 1, "components": [field]}]}
+        interaction.payload |= {"type": 5, "data": data}
+        return interaction
+
+    def message(self, who, text, channel=1):
+        """An ordinary one that mentions the bot. Its answer is the bot's reply."""
+        said = self.interaction(f"{who}: /ajuda", channel)
+        said.event = "MESSAGE_CREATE"
+        said.payload = EMPTY | {
+            "id": said.payload["id"],
+            "guild_id": said.payload["guild_id"],
+            "channel_id": str(channel),
+            "author": said.payload["member"]["user"],
+            "content": f"{text} <@{BOT['id']}>",
+            "attachments": [],
+        }
+        return said
+
+    async def answered(self, interaction, only_to=None):
+        return await asyncio.wait_for((await self.deliver(interaction, only_to)).answer, 30)
 
     async def deliver(self, interaction, only_to=None):
         guild = int(interaction.payload["guild_id"])
         sockets = [s for s, (shard, count) in self.shards.items() if (guild >> 22) % count == shard]
         for socket in sockets if only_to is None else [sockets[only_to]]:
             await socket.send_json(
-                {"op": 0, "s": 2, "t": "INTERACTION_CREATE", "d": interaction.payload}
+                {"op": 0, "s": 2, "t": interaction.event, "d": interaction.payload}
             )
         return interaction
 
@@ -169,7 +204,7 @@ class LoopbackDiscord:
 
     async def hear(self, socket, packet):
         if packet.get("op") == 2:
-            assert packet["d"]["intents"] == GUILDS | GUILD_MESSAGES
+            assert not packet["d"]["intents"] & ~(GUILDS | GUILD_MESSAGES)
             ready = {
                 "user": BOT,
                 "guilds": [],
@@ -253,6 +288,10 @@ class LoopbackDiscord:
                 self.archived.discard(channel)
                 if body["nonce"] not in self.nonces:
                     self.nonces[body["nonce"]] = self.post(channel, body)
+                if replied := body.get("message_reference"):
+                    answer = self.interactions[str(replied["message_id"])].answer
+                    if not answer.done():
+                        answer.set_result(self.nonces[body["nonce"]])
                 return self.nonces[body["nonce"]]
             case "PATCH", ["channels", channel, "messages", message]:
                 if channel in self.archived or message not in self.messages:
@@ -268,9 +307,10 @@ class LoopbackDiscord:
     def acknowledge(self, interaction, body):
         if interaction.acknowledged:
             raise Rejected(400, 40060)
-        interaction.acknowledged, interaction.deferred = True, body["type"] == 5
+        interaction.acknowledged, interaction.deferred = True, body["type"] in (5, 6)
         if not interaction.deferred:
-            self.answer(interaction, body["data"])
+            private = {"flags": PRIVATE} if body["type"] == 7 else {}  # a draft being edited
+            self.answer(interaction, body["data"] | private)
         return {"interaction": {"id": interaction.payload["id"], "type": 2}}
 
     def answer(self, interaction, body):
@@ -281,17 +321,9 @@ class LoopbackDiscord:
 
     def post(self, channel, body):
         limits.check_message(body)
-        empty = {
-            "content": "",
-            "embeds": [],
-            "type": 0,
-            "pinned": False,
-            "tts": False,
-            "mention_everyone": False,
-        }
         kept = {key: value for key, value in body.items() if value is not None}
         message = (
-            empty
+            EMPTY
             | kept
             | {"id": str(next(_ids)), "channel_id": channel, "author": BOT, "attachments": []}
         )

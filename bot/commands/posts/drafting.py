@@ -46,7 +46,7 @@ async def _at_desk(
     desk, card = await asyncio.to_thread(render)
     if desk.draft != stored:
         async with context.journal.writing(record.channel_id) as tx:
-            if await drafts.load(tx, *context.draft_key) != stored:
+            if await drafts.take(tx, *context.draft_key) != stored:
                 raise Conflict
             await drafts.save(tx, *context.draft_key, desk.draft)
     return replace(card, replaces=context.request.command != "rascunho")
@@ -114,7 +114,7 @@ async def postures(context: Context, jogada: Text = None) -> Card:
 async def write(context: Context, texto: Text = None) -> Card:
     """It names no fight: what took an hour to write is saved whatever has happened since."""
     async with context.journal.writing(context.request.channel_id) as tx:
-        draft = await drafts.load(tx, *context.draft_key)
+        draft = await drafts.take(tx, *context.draft_key)
         if texto is None:
             link = Link("rascunho escrever", {"texto": ""})
             return Card(form=writing_form(draft, link, required=False), private=True)
@@ -126,7 +126,7 @@ async def write(context: Context, texto: Text = None) -> Card:
 @commands.command("rascunho publicar", "", typed=False)
 async def publish_draft(context: Context, versao: Annotated[int, Option("")]) -> Card:
     async with context.writing() as writer:
-        draft = await drafts.load(writer.tx, *context.draft_key)
+        draft = await drafts.take(writer.tx, *context.draft_key)
         if draft.version != versao or draft.fight_id != writer.record.id:
             raise Refusal("Esse rascunho já foi publicado, ou mudou. Toque de novo em Minha vez.")
         card = await publish(context, writer, draft.prose, picked=draft.moves, from_draft=True)

@@ -78,7 +78,7 @@ async def _keep(context: Context, text: str, *, from_form: bool) -> bool:
     """It never takes the place of other writing; the refusal brings the text back regardless."""
     with suppress(Unavailable):
         async with context.journal.writing(context.request.channel_id) as tx:
-            draft = await drafts.load(tx, *context.draft_key)
+            draft = await drafts.take(tx, *context.draft_key)
             free = from_form or draft.refused or not draft.prose
             if free and text.strip() and size(text) <= MAX_FORM_TEXT:
                 kept = replace(draft, prose=text, refused=not from_form, version=draft.version + 1)
@@ -136,7 +136,7 @@ async def publish(
     moves = [Move("post", {"texto": text}), *picked, *(move for _, move in reading.actions)]
     writer.author = writer.author._replace(command="post", moves=moves)
     # Cleared first, since the post itself may bring the prose of an order back to the draft.
-    draft = await drafts.load(writer.tx, *context.draft_key)
+    draft = await drafts.take(writer.tx, *context.draft_key)
     if draft.prose and (from_draft or draft.refused):
         await drafts.save(writer.tx, *context.draft_key, replace(draft, prose="", refused=False))
     card = await writer.apply(step)
