@@ -160,6 +160,7 @@ async def forum_mid_round(table: Table) -> None:
         "mestre: /combate ajustar alvo:Caio campo:defesa valor:+20",
         "ana: /ataque alvo:Caio",  # this one is resolved, and leaves Caio a counter-attack
         "mestre: /efeito alvo:Bia nome:Regeneração tipo:cura valor:3 rodadas:2",
+        'ana: /post texto:"[contra-ataque]"',
         "bia: /rolar dados:2d6+1 percepção",
         "mestre: /rolar dados:1d20 secreto:sim",
         "ana: /rolar dados:3d6 secreto:sim",
@@ -286,6 +287,11 @@ async def forum_posts(table: Table) -> None:
     await table('ana: /post texto:"E mais uma vez. [ataque Ogro]"')
     await table.press("bia", "Minha vez")
     await table.fill("bia", await table.press("bia", WRITE), "Bia hesita.")
+    await table("mestre: /combate npc ficha:Ogro", 'ana: /post texto:"[ataque Bia x2]"')
+    await table.handle(table.parse('ana: /post texto:"Recusado. [ataque Ninguém]"'))
+    await table.press("mestre", "Minha vez")
+    await table.press("mestre", "Agindo com", "Ogro 2")
+    await table.press("mestre", "Atacar", "Bia")
 
 
 async def cronicas_posts(table: Table) -> None:
@@ -315,6 +321,26 @@ async def cronicas_posts(table: Table) -> None:
         "mestre: /ataque alvo:Aia se_vencer:nada",
         'ana: /post texto:"[ataque Troll 1] [virtude Reflexos Afiados] [se vencer mover e4]"',
         'bia: /post texto:"Bel espera. [esquiva] [sem interceptar]"',
+    )
+
+
+async def cronicas_second_chances(table: Table) -> None:
+    """Crônicas, closed. A second roll, a late surprise, and a mark that stays on a sheet."""
+    await table(
+        "caio: /ficha criar cronicas nome:Rui ataque:2 ela:0 agilidade:1 virtudes:Reflexos Afiados",
+        "bia: /ficha criar cronicas nome:Sol ataque:3 agilidade:2 ela:3",
+        "mestre: /combate abrir sistema:cronicas nome:Pira",
+        "caio: /combate entrar personagem:Rui",
+        "bia: /combate entrar personagem:Sol lado:rivais",
+        "mestre: /tabuleiro posicionar alvo:Rui, Sol casa:d4 d5",
+        "caio: /postura interceptar:sim",
+        "mestre: /iniciativa",
+        'caio: /post texto:"[ataque Sol] [virtude Reflexos Afiados] [se vencer mover e4]"',
+        "bia: /ataque alvo:Rui",
+        "mestre: /modificador alvo:Rui nome:Surpreendido",
+        "bia: /teste ela:sim",
+        "mestre: /destino alvo:Sol estado:mutilado",
+        "mestre: /combate encerrar",
     )
 
 
@@ -377,10 +403,16 @@ async def house_campaign(table: Table) -> None:
 
 
 async def duel(table: Table) -> None:
-    """Closed by itself. It leaves lost PV on a sheet."""
+    """Closed by itself. It leaves lost PV and spent PM on a sheet."""
     await table("ana: /duelo oponente:caio personagem:Ada")
     await table.press("caio", "Aceitar duelo")
-    await table("ana: /ataque alvo:Caio", "caio: /aceitar", "caio: /combate sair")
+    await table(
+        "caio: /passar",
+        "ana: /usar poder:Erguer",
+        "ana: /ataque alvo:Caio",
+        "caio: /aceitar",
+        "caio: /combate sair",
+    )
 
 
 async def rolls_outside_a_fight(table: Table) -> None:
@@ -413,6 +445,7 @@ FIGHTS = (
     cronicas_mid_round,
     forum_posts,
     cronicas_posts,
+    cronicas_second_chances,
     house_campaign,
     duel,
 )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import PlainSerializer, PlainValidator, TypeAdapter
+from pydantic import PlainSerializer, PlainValidator, SerializationInfo, TypeAdapter
 
 from rules import events
 from rules.events import Event
@@ -42,8 +42,9 @@ EVENT_TYPES = _event_types()
 EVENT_TAGS = {kind: tag for tag, kind in EVENT_TYPES.items()}
 
 
-def _tagged(event: Event) -> tuple[str, Json]:
-    fields = adapter(type(event)).dump_python(event, mode="json", exclude_defaults=True)
+def _tagged(event: Event, how: SerializationInfo) -> tuple[str, Json]:
+    kind = adapter(type(event))
+    fields = kind.dump_python(event, mode="json", exclude_defaults=how.exclude_defaults)
     return EVENT_TAGS[type(event)], fields
 
 

@@ -102,7 +102,8 @@ def lacking(old, new, path=""):
         return [gap for key in old for gap in lacking(old[key], new.get(key, ...), f"{path}.{key}")]
     if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         return [gap for pair in zip(old, new, strict=True) for gap in lacking(*pair, path)]
-    return [] if old == new else [f"{path}: {old!r} became {new!r}"]
+    whole_fraction = type(new) is int and old == str(new)
+    return [] if old == new or whole_fraction else [f"{path}: {old!r} became {new!r}"]
 
 
 @each_format
