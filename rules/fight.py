@@ -111,7 +111,6 @@ class Fight(Mutable, Generic[C]):
     name: str
     narrators: list[Person]
     combatants: list[C] = field(default_factory=list)
-    house: Any = None  # the server's rules when it opened; they never change
     round: int = 0  # 0 until the initiative
     closed: bool = False
     contested: bool = False
@@ -124,6 +123,7 @@ class Fight(Mutable, Generic[C]):
     misses: dict[Person, int] = field(default_factory=dict)
     heard: bool = False  # whether anybody has acted in this round
     serials: dict[str, int] = field(default_factory=dict)
+    house: Any = None  # the server's rules when it opened; they never change
     narrator_names: dict[Person, str] = field(default_factory=dict)  # of those who have acted
     opening: bool = False  # the posts left ready for this round have yet to be made
     # For the round's summary: who struck whom, and how those standing began it.

@@ -146,7 +146,8 @@ def sheet(
     kind = f"ficha sua de {TITLES[system]}" if system else "ficha sua"
     if not fitting:
         raise Refusal(
-            f"Não há {kind} neste servidor. Crie com /ficha criar {system or ''}".strip() + "."
+            f"Não há {kind} neste servidor. Crie com /ficha criar {system or ''}".strip()
+            + " ou /ficha colar."
         )
     if typed is not None:
         exact = [x.stored for x in labelled(owned) if fold(x.name) == fold(typed)]

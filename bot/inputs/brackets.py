@@ -17,6 +17,7 @@ from rules.prose import MAX_ROLLS
 from rules.refusal import Refusal
 
 MAX_ACTIONS = 200
+SHORT_BRACKET = 8  # words
 MAX_BRACKET = 300
 LONGEST_VERB = 3
 # Code, an escaped bracket and a link are prose. A bracket may hold others, one level deep.
@@ -149,11 +150,25 @@ def read_post(typed: str, verbs: Mapping[str, Verb], names: Names) -> Reading:
             brackets.append(bracket)
         elif not match["closed"] or match["inside"].startswith("["):
             position = match.start() + 1  # a stray or doubled bracket may have an action inside
-        elif not near_misses and _resembles_an_action(match["inside"], verbs):
+        elif not near_misses and (
+            _resembles_an_action(match["inside"], verbs) or _names_a_deed(match["inside"], names)
+        ):
             near_misses.append(match[0])
     reading = Reading(text, brackets, near_misses, names.saved)
     _check_limits(reading)
     return reading
+
+
+def _names_a_deed(inside: str, names: Names) -> bool:
+    """`[Fúria]`, or a verb that is none of the game's, as in `[golpeio o Ogro]`."""
+    text = fold(inside[:MAX_BRACKET])
+    words = text.split()
+    if ":" in text or not 0 < len(words) <= SHORT_BRACKET:
+        return False
+    if any(f" {name} " in f" {text} " for name in names.gear):
+        return True
+    first_person = words[0].endswith("o") and not names.width_at(words, 0)
+    return first_person and any(text.endswith(f" {name}") for name in names.combatants)
 
 
 def has_action(text: str, verbs: Mapping[str, Verb]) -> bool:

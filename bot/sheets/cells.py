@@ -15,6 +15,8 @@ TICKS = dict.fromkeys("✓✔☑✅", True) | dict.fromkeys("☐❌✗✘", Fals
 OUT_OF = re.compile(r"([0-9][0-9.]*)\s*(?:/|de)\s*([0-9][0-9.]*)")
 SPENT = ("pv", "pm", "ela")  # in these, `35/40` is what is left of 40
 UNIT = re.compile(r"(?<=[0-9])\s*(?:pvs?|pms?|hp|mp|pts?|pontos?|m|metros?|%)\.?$")
+# `3 (Capitão)` and `5 (4+1 da raça)`, but not `3 (+2 espada)` or `3 (5 com escudo)`.
+REMARK = re.compile(r"(?<=[0-9d]) \((?:[^\W\d][^0-9()]*|[0-9]+ ?\+ ?[0-9][^()]*)\)$")
 POOL = re.compile(r"([0-9]+)\s*(?:d6?|dados?)")
 ROUNDING_ERROR = re.compile(r"[-+]?[0-9]{1,9}[.,](?:0{8}|9{8})[0-9]*")
 EXPONENT = re.compile(r"[0-9](?:[.,][0-9]+)?e\+0?[0-9]")  # as a narrow column shows a million
@@ -57,7 +59,7 @@ def read(field: Field, cell: object, *, pool: bool = False) -> Value | None:
 
 
 def _number(text: str, column: str, *, pool: bool) -> str:
-    plain = UNIT.sub("", re.sub(r"^([-+−]) ", r"\1", text.lower()))
+    plain = UNIT.sub("", re.sub(r"^([-+−]) ", r"\1", REMARK.sub("", text.lower())))
     if both := OUT_OF.fullmatch(plain):
         if column not in SPENT and both[1] != both[2]:
             raise Refusal(f"“{text}” pode ser {both[1]} ou {both[2]}. Deixe só o valor.")

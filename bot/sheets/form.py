@@ -58,6 +58,7 @@ class SheetForm(ABC, Generic[S]):
     part_options: Mapping[str, Field]
     labels: Mapping[str, str] = {}  # where a column's name lacks accents or capitals
     short: Mapping[str, str] = {}  # abbreviations that are not among the usual ones
+    instead: Mapping[str, str] = {}  # what to use for a column that its players may expect
     telling: frozenset[str]  # the columns that mark a sheet as this game's
     pools: frozenset[str] = frozenset()  # those that may be written `4D`
 

@@ -176,10 +176,13 @@ class _Row:
     def ignored(self, form: AnyForm, game: str) -> list[str]:
         foreign = (self.source.cells[column] for column in sorted(self.filled - _columns_of(form)))
         unknown = (cell for cell in self.source.unknown if cell.value is not None or not cell.place)
-        return [
-            *map(_described, unknown),
-            *(f"{_described(c)} (não existe em {game})" for c in foreign),
-        ]
+        notes = [(cell, "") for cell in unknown] + [(c, f"não existe em {game}") for c in foreign]
+        told = []
+        for cell, note in notes:
+            if other := form.instead.get(key_of(cell.title)):
+                note = f"use {other}"
+            told.append(f"{_described(cell)} ({note})" if note else _described(cell))
+        return told
 
     def sheet(self, form: AnyForm, kept: Values) -> tuple[object, Values]:
         before = len(self.faults)

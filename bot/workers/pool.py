@@ -1,6 +1,7 @@
 """Worker processes, kept for a while after a job. One that overruns is killed."""
 
 import asyncio
+import atexit
 import os
 import threading
 import time
@@ -57,6 +58,13 @@ def _new_worker() -> "ProcessPoolExecutor":
     from loky import ProcessPoolExecutor
 
     return ProcessPoolExecutor(1, timeout=KEPT_FOR, initializer=_settle_in, initargs=[os.getpid()])
+
+
+@atexit.register
+def _dismiss() -> None:
+    """Left to the interpreter's own clean-up, they would end in a traceback."""
+    while _idle:
+        _idle.pop().shutdown()
 
 
 def _settle_in(parent: int) -> None:

@@ -164,6 +164,8 @@ class Post:
             _close(play, play.fight[who], older.get(who, ()))
         for who, deeds in self.kept.items():
             if play.fight[who].standing:
+                if play.fight[who].ahead:
+                    ahead.withdraw(play, play.fight[who])
                 play.fight[who].ahead = deeds
                 play.emit(PostedAhead(who))
             else:

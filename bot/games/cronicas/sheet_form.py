@@ -92,6 +92,7 @@ WEAPON_OPTIONS = table(
 
 class CronicasForm(SheetForm[CronicasSheet]):
     title = "Crônicas"
+    instead = {"armadura": "Absorção"} | dict.fromkeys(["manejo", "pontaria"], "Ataque e Alcance")
     options = (
         table(
             ataque=WEAPON_OPTIONS["ataque"],

@@ -49,8 +49,14 @@ def brief(events: Sequence[Event], fight: ForumFight) -> dict[int, str]:
             case e.Attacked():
                 plain = not (_typed(event.boost) or event.kind_typed)
                 text = new_text(event)
-                quiet = event.clash in settled and plain and not text
-                lines[place] = "" if quiet else _attack(event, fight) + text
+                if event.clash not in settled or not plain:
+                    lines[place] = _attack(event, fight) + text
+                elif text and event.boost.power:
+                    lines[place] = (
+                        f"✨ {name(event.fighter)} usa {bold(event.boost.power.name)}.{text}"
+                    )
+                else:
+                    lines[place] = ""
             case e.Reacted(who, boost, clash, reaction, why):
                 told = boost != Boost() or (clash not in settled and why == "chose")
                 line = f"{reacted(fight, who, reaction)}{boost_words(fight, boost)}."

@@ -206,6 +206,10 @@ def _deeds(drafting: ForumDrafting, post: Post) -> Iterator[Pick]:
     if not actions:
         return
     for place, power in _powers(then, then[fighter.id], "ataque"):
+        if power.kind == "area" and 1 < len(foes) <= moves.room_for_attacks(then):
+            everybody = drafting.move("ataque", alvo="todos", poder=place)
+            cost = partial(hints.cost, then, Boost(power))
+            yield Pick(f"Todos os oponentes com {_short(power)}", everybody, cost)
         yield from attacks(foes, f" com {_short(power)}", power, poder=place)
     yield from _uses(drafting, then)
     if actions > 2:
@@ -258,7 +262,8 @@ def _amendments(drafting: ForumDrafting) -> Iterator[Pick]:
     if attack:
         then = post.at_next_deed(fighter).fight
         for power_place, power in _powers(then, then[fighter.id], "ataque"):
-            if power != used and powers.lasts(then[fighter.id], power, times):
+            fits = power.kind == "area" or move.options.get("alvo") != "todos"
+            if power != used and fits and powers.lasts(then[fighter.id], power, times):
                 amend = Move("ajuste", {"poder": power_place})
                 yield Pick(
                     f"{whose}último ataque com {_short(power)}",

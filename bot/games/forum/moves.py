@@ -15,6 +15,7 @@ from bot.games.forum.options import (
     OwnAction,
     PowerName,
     Which,
+    aimed_at,
     boost,
     clash_number,
     clashes_meant,
@@ -63,7 +64,6 @@ def attack(
 ) -> None:
     fight = play.fight
     attackers = lookup.acting(fight, play.actor, como, partial(moves.why_not_now, fight))
-    targets = lookup.targets(fight, alvo)
     invited = lookup.targets(fight, com) if com else []
     if invited and len(attackers) > 1:
         raise Refusal(
@@ -76,7 +76,7 @@ def attack(
             raise Refusal(f"{attacker.name} tem {left} nesta rodada: não dá para {vezes} ataques.")
         how = moves.Attack(boost(attacker, poder, bonus, dano, pm), tipo, surpresa, esquivavel)
         allies = [ally for ally in invited if ally is not attacker or "*" not in (com or "")]
-        aimed = [c for c in targets if c is not attacker or "*" not in alvo] or targets
+        aimed = aimed_at(fight, attacker, alvo)
         for _ in range(min(vezes, attacker.actions)):
             moves.attack(play, attacker, aimed, how, allies)
 

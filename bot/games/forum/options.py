@@ -63,6 +63,15 @@ def power_named(fighter: Fighter, typed: str) -> Power:
     return lookup.numbered(typed, fighter.sheet.powers, f"em {fighter.name} um poder")
 
 
+def aimed_at(fight: ForumFight, attacker: Fighter, typed: str) -> list[Fighter]:
+    """`todos` is every opponent, and a group leaves the attacker out."""
+    if means_all(typed) and all(fold(c.name) != fold(typed) for c in fight.present):
+        others = [c for c in fight.standing if c is not attacker]
+        return [c for c in others if c.side != attacker.side] or others or [attacker]
+    named = lookup.crowd(fight, typed)
+    return [c for c in named if c is not attacker or "*" not in typed] or named
+
+
 def helped(fight: ForumFight, user: Fighter, power: Power, typed: str | None) -> list[Fighter]:
     if typed is None or typed.lower() in ("mim", "si"):
         return [user]

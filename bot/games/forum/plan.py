@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from bot.commanding import lookup
 from bot.commanding.posting import Plan, Planned, text_of
-from bot.games.forum.options import boost, clashes_meant, helped, means_all, power_named
+from bot.games.forum.options import aimed_at, boost, clashes_meant, helped, means_all, power_named
 from bot.games.forum.words import labels
 from rules.events import Prose
 from rules.forum.moves import REACTIONS, ForumPlay
@@ -118,8 +118,7 @@ class ForumPlan(Plan[ForumFight]):
 
     def _targets(self, fighter: Fighter, move: Move) -> list[Fighter]:
         if typed := text_of(move, "alvo"):
-            named = lookup.targets(self.fight, typed)
-            return [c for c in named if c is not fighter or "*" not in typed] or named
+            return aimed_at(self.fight, fighter, typed)
         foes = [c for c in self.fight.standing if c.side != fighter.side]
         foes = foes or [c for c in self.fight.standing if c is not fighter]
         if len(foes) != 1:

@@ -83,7 +83,7 @@ class ForumPresenter(Presenter[ForumFight, Fighter, ForumHouse]):
             return f"☠️ {name} caiu."
         if change.after is None:
             return f"❤️ {name} está {HEALTH[change.level]}."
-        before = "" if change.before is None else f"{change.before} → "
+        before = "" if change.before in (None, change.after) else f"{change.before} → "
         return f"❤️ {name}: {before}**{change.after}** {pv_name(fight.rules)}."
 
     def declares(self, event: Event, fight: ForumFight) -> int | None:

@@ -140,7 +140,12 @@ class ForumForm(SheetForm[ForumSheet]):
         if lost := [f"{amount} de {what}" for amount, what in carried if amount]:
             lines.append(f"🩹 Perdeu {listing(lost)} em combate; `/ficha descansar` recupera.")
         lines += (show_power(rules, power) for power in sheet.powers)
-        if unused := self._unused(sheet):
+        unused = self._unused(sheet)
+        if worked_out := [rules.label(key) for key in unused if key in rules.derived]:
+            lines.append(
+                f"-# O bot calcula {escape(listing(worked_out))}, e ignora o que foi digitado."
+            )
+        if unused := {key: value for key, value in unused.items() if key not in rules.derived}:
             kept = listing(
                 (f"{rules.label(key)} {value}" for key, value in unused.items()), most=12
             )

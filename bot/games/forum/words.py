@@ -51,5 +51,5 @@ def orders(rules: Ruleset) -> dict[str, str]:
     own: dict[str, str] = {
         key: (own_label(rules, key) or ORDERS[key]).lower() for key in rules.reactions
     }
-    best = "o melhor entre Defesa e Esquiva" if rules.shipped else "reagir como menos doer"
+    best = "o melhor entre Defesa e Esquiva" if rules.shipped else "usar a reação que menos dói"
     return {"perguntar": ORDERS["perguntar"], **own, "melhor": best}

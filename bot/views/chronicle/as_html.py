@@ -53,7 +53,7 @@ def page(chronicle: Chronicle, *, prose_only: bool = False) -> str:
     ]
     return PAGES.get_template("chronicle.html").render(
         fight=sight.fight,
-        system=sight.system.title,
+        system=chronicle.presenter.title(sight.fight),
         cast=[] if prose_only else cast,
         rounds=rounds,
         health_title=presenter.health_title,

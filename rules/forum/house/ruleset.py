@@ -36,7 +36,7 @@ REACTION_WORDS: dict[Reaction, tuple[str, str]] = {
     "defesa": ("Defender", "Defesa"),
     "esquiva": ("Esquivar", "Esquiva"),
     "revidar": ("Revidar", "Revide"),
-    "aceitar": ("Aceitar", "Resistência"),
+    "aceitar": ("Aceitar", "Defesa passiva"),
 }
 
 

@@ -74,3 +74,22 @@ async def test_undoing_an_import_never_loses_a_later_change(table, later):
         await table.upload("ana", picture(), command="ficha retrato", nome="Ogro")
     await table.refuses(table.pressing("ana", "Desfazer"), "mudança em Ogro")
     assert len(await owned(table)) == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "said"),
+    [
+        ("5 (4+1 da raça)", "Ataque 5"),
+        ("3 (Capitão)", "Ataque 3"),
+        ("3 (+2 espada)", "Não importei"),
+    ],
+)
+async def test_a_remark_after_a_number_is_passed_over_unless_it_changes_it(table, value, said):
+    card = await table.handle(table.parse(f'ana: /ficha colar texto:"Nome: Iara; Ataque: {value}"'))
+    assert said in text_of(card)
+
+
+async def test_a_column_of_another_name_points_to_the_right_one(table):
+    line = 'ana: /ficha colar sistema:cronicas texto:"Nome: Inês; Armadura: 2; Pontaria: 5D"'
+    said = text_of(await table(line))
+    assert "(use Absorção)" in said and "(use Ataque e Alcance)" in said
