@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.app import App, build_registry
 from bot.cli import logs, verification
-from bot.commands.archive import server_archive
+from bot.commands.server_archive import server_archive
 from bot.delivery.deadlines import HEARTBEAT
 from bot.host_error import HostError
 from bot.settings import GET_A_TOKEN, Settings

@@ -5,7 +5,7 @@ from typing import Annotated
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
-from bot.commands.archive import server_archive
+from bot.commands.server_archive import server_archive
 from bot.storage import servers
 from bot.views.card import MAX_ATTACHMENT, Card, File
 from rules.names import fold

@@ -70,6 +70,7 @@ async def test_an_admin_exports_and_erases_one_server_and_no_other(table):
     archive = zipfile.ZipFile(io.BytesIO((await table("admin: /servidor exportar")).files[0].data))
     assert sorted(archive.namelist()) == [
         "combates/2-canal-1.json",
+        "desafios.json",
         "encontros/mestre-Ponte.json",
         "fichas/ana-fichas.json",
         "fichas/bia-fichas.json",
