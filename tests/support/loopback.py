@@ -220,15 +220,19 @@ class LoopbackDiscord:
 
     async def api(self, request):
         call = f"{request.method} /{request.match_info['path']}"
-        if request.content_type == "multipart/form-data":
-            form = await request.post()
+        multipart = request.content_type == "multipart/form-data"
+        try:
+            form = await (request.post() if multipart else request.read())
+        except ConnectionResetError:  # the bot was killed half-way through sending
+            return web.Response(status=400)
+        if multipart:
             body = json.loads(form["payload_json"])
             body.get("data", body)["file"] = form["files[0]"].file.read()
         else:
-            body = json.loads(await request.read() or "{}")
+            body = json.loads(form or "{}")
         self.requests.append(call)
         try:
-            if self.refuses_files and request.content_type == "multipart/form-data":
+            if self.refuses_files and multipart:
                 raise Rejected(413, 40005)
             for pattern, failure in list(self.failures.items()):
                 if re.match(pattern, call):
