@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Annotated
@@ -152,10 +153,25 @@ async def edit(
     return await change_sheet(context, nome, None, change, novo_nome)
 
 
+def _rested(stored: StoredSheet) -> object:
+    return SYSTEMS[stored.system].rested(stored.sheet)
+
+
+def _game_to_rest(owned: list[StoredSheet], typed: str | None) -> str | None:
+    """Where each game has a sheet that fits, that of the one which needs it."""
+    meant = []
+    for system in sorted(SYSTEMS):
+        with suppress(Refusal):
+            meant.append(lookup.sheet(owned, typed, system))
+    meant = [each for each in meant if fold(each.name) == fold(typed or "")] or meant
+    tired = [each for each in meant if _rested(each) != each.sheet]
+    return (tired or meant)[0].system if meant else None
+
+
 @commands.command("ficha descansar", "Recupera PV e PM; em Crônicas, Ferimentos, Elã e virtudes")
 async def rest(context: Context, nome: SheetName = None) -> Card:
     card = await change_sheet(
-        context, nome, None, lambda stored: SYSTEMS[stored.system].rested(stored.sheet)
+        context, nome, _game_to_rest(await context.own_sheets(), nome), _rested
     )
     return replace(card, lead=f"😴 O descanso recupera o que os combates tiraram.\n{card.lead}")
 

@@ -70,13 +70,18 @@ class Load:
 
 @pytest.mark.database
 async def test_kills_under_load_lose_nothing_and_half_apply_nothing(discord, bot):
+    def sent():
+        return sum(len(load.sent) for load in loads)
+
     random, loads = Random(1), [Load(discord, channel) for channel in CHANNELS]
     answered = unanswered = drafts = 0
     for channel in CHANNELS:
         await discord.duel(PV, channel=channel)
     for _ in range(KILLS):
         players = [asyncio.create_task(load.play()) for load in loads]
-        await asyncio.sleep(random.uniform(0.05, 0.6))
+        warm = sent() + 3 * len(loads)  # a bot that has just started is slow at first
+        await eventually(lambda enough=warm: sent() > enough)
+        await asyncio.sleep(random.uniform(0, 0.4))
         await bot.stop()
         for player in players:
             assert player.cancel(), player.exception()

@@ -187,3 +187,11 @@ async def test_a_request_to_enter_can_be_withdrawn(table):
     await table("mestre: /combate abrir entrada:aprovar", "ana: /ficha criar forum nome:Ana")
     await table("ana: /combate entrar", "ana: /combate sair")
     await table.refuses(table.pressing("mestre", "Admitir"), "já foi respondido")
+
+
+@pytest.mark.parametrize("which", ["", "nome:Ana"])
+async def test_with_a_sheet_in_each_game_rest_goes_to_the_one_that_needs_it(table, which):
+    await table("ana: /ficha criar forum nome:Ana", "ana: /ficha criar cronicas nome:Ana")
+    assert "Crônicas" in (await table(f"ana: /ficha descansar {which}")).title
+    await table("ana: /ficha colar sistema:forum texto:Nome: Ana; PV perdidos: 9")
+    assert "Fórum" in (await table(f"ana: /ficha descansar {which}")).title
