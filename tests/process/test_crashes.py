@@ -74,7 +74,7 @@ async def test_kills_under_load_lose_nothing_and_half_apply_nothing(discord, bot
         return sum(len(load.sent) for load in loads)
 
     random, loads = Random(1), [Load(discord, channel) for channel in CHANNELS]
-    answered = unanswered = drafts = 0
+    answered = unanswered = drafts = messages = 0
     for channel in CHANNELS:
         await discord.duel(PV, channel=channel)
     for _ in range(KILLS):
@@ -106,11 +106,12 @@ async def test_kills_under_load_lose_nothing_and_half_apply_nothing(discord, bot
         blows = sum(entry["texto"].count("Dano em bia") for entry in export["registro"])
         assert export["combatentes"][1]["pv"] == PV - 15 * blows
         assert verify(json.dumps(export))
+        messages += sum(entry["id"].startswith("m") for entry in export["registro"])
     print(
         f"\n{KILLS} kills: {answered} answered actions kept, {unanswered} announced afterwards, "
-        f"{drafts} drafts caught on their way out"
+        f"{drafts} drafts caught on their way out, {messages} ordinary messages played"
     )
-    assert answered > KILLS
+    assert answered > KILLS and messages
 
 
 async def test_an_event_delivered_again_after_a_crash_counts_once(discord, bot):

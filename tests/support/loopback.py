@@ -142,6 +142,7 @@ class LoopbackDiscord:
             "channel_id": str(channel),
             "author": said.payload["member"]["user"],
             "content": f"{text} <@{BOT['id']}>",
+            "mentions": [BOT],
             "attachments": [],
         }
         return said
