@@ -25,12 +25,14 @@ from rules.forum.state import (
 )
 from rules.names import listing
 from rules.refusal import Refusal
+from rules.roster import MAX_COMBATANTS
 from rules.system import Play
 
 ForumPlay = Play[ForumFight]
 MAX_DIFFERENCE = 4
 MAX_OPEN_CLASHES = 250
 MAX_TARGETS = 1250  # summed over the open attacks, and over those of one move
+STEPS_IN_A_MOVE = 500_000
 REACTIONS: tuple[Reaction, ...] = ("defesa", "esquiva", "revidar", "aceitar")
 
 
@@ -148,9 +150,9 @@ def draft(
         )
     if len(fight.clashes) >= MAX_OPEN_CLASHES:
         raise Refusal(f"Já há {MAX_OPEN_CLASHES} ataques em aberto, que é o limite.")
-    if _open_targets(fight) + len(targets) > MAX_TARGETS:
+    if _open_targets(fight) + len(targets) > (most := _most_targets(fight)):
         raise Refusal(
-            f"Os ataques em aberto passariam de {MAX_TARGETS} alvos, que é o limite. "
+            f"Os ataques em aberto passariam de {most} alvos, que é o limite. "
             "Faça uma parte agora, e o resto depois que essa se resolver."
         )
     return Clash(
@@ -177,8 +179,9 @@ def attack(
         raise Refusal("Só quem narra pode declarar um ataque surpresa.")
     check_boost(play, attacker, how.boost, "ataque", typed_kind=how.kind_typed)
     clash = draft(play.fight, attacker, targets, how, allies)
-    if len(targets) > 1 and _aimed_so_far(play) + len(targets) > MAX_TARGETS:
-        raise Refusal(f"Uma jogada só atinge até {MAX_TARGETS} alvos. Divida-a em duas.")
+    most = _most_targets(play.fight)
+    if len(targets) > 1 and _aimed_so_far(play) + len(targets) > most:
+        raise Refusal(f"Uma jogada só atinge até {most} alvos. Divida-a em duas.")
     clash.id = play.fight.next_id("clash")
     play.fight.clashes.append(clash)
     play.emit(
@@ -209,9 +212,15 @@ def _open_targets(fight: ForumFight) -> int:
     return sum([len(clash.answers) for clash in fight.clashes])
 
 
+def _most_targets(fight: ForumFight) -> int:
+    """One move may resolve them all, so long formulas leave room for fewer."""
+    return min(MAX_TARGETS, max(MAX_COMBATANTS, STEPS_IN_A_MOVE // fight.rules.clash_size))
+
+
 def room_for_attacks(fight: ForumFight) -> int:
     """Of one target each."""
-    return max(0, min(MAX_OPEN_CLASHES - len(fight.clashes), MAX_TARGETS - _open_targets(fight)))
+    targets = _most_targets(fight) - _open_targets(fight)
+    return max(0, min(MAX_OPEN_CLASHES - len(fight.clashes), targets))
 
 
 def join(play: ForumPlay, fighter: Fighter, clash: Clash, boost: Boost) -> None:

@@ -135,6 +135,11 @@ class Ruleset:
         return [*self.attack.formulas, self.damage, *of_reactions]
 
     @cached_property
+    def clash_size(self) -> int:
+        """In steps: the most that judging one target, under each reaction, can take."""
+        return sum(formula.size for formula in self.clash_formulas)
+
+    @cached_property
     def clash_names(self) -> tuple[str, ...]:
         """What a clash reads of either combatant."""
         names = (name for formula in self.clash_formulas for name in formula.names)

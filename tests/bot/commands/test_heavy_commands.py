@@ -70,3 +70,21 @@ async def test_a_tactic_makes_only_the_attacks_that_there_is_room_for(table, mon
         "mestre: /combate avancar",
     )
     assert len((await table.record()).fight.clashes) == 1
+
+
+@pytest.mark.parametrize(("terms", "fits"), [(1, True), (200, False)])
+async def test_long_formulas_leave_room_for_fewer_targets(table, terms, fits):
+    rows = f'{{ se = "{"1+" * terms}margem > 999" }},' * 29
+    rules = f'nome = "X"\n[atributos]\npv = 9\n[ataque]\n[aceitar]\nescada = [{rows} {{}}]'
+    await table.upload("admin", rules.encode(), command="regras sistema")
+    await table(
+        "mestre: /combate abrir sistema:forum",
+        "mestre: /ficha criar forum nome:Ogro",
+        "mestre: /ficha criar forum nome:Rato",
+        "mestre: /combate npc ficha:Ogro",
+        "mestre: /combate npc ficha:Rato quantidade:49",
+        "mestre: /iniciativa",
+        "mestre: /ataque como:Ogro alvo:Rato* tipo:area",
+    )
+    twice = "mestre: /ataque como:Ogro alvo:Rato* tipo:area vezes:2"
+    await (table(twice) if fits else table.refuses(twice, "passariam de 50 alvos"))
