@@ -71,19 +71,18 @@ class Deadlines:
             now = self.journal.now()
             if retry_at or record.damaged:
                 wait = min(max(retry_at - now, 1), LOOK_AGAIN) if retry_at else AFTER_A_FAULT
-                await pending.postpone_alarm(tx, channel_id, now + wait)
+                await pending.postpone_alarm(tx, channel_id, now + wait, record.revision)
                 return
         outages = list(self._outages)
         missed = [clock.due for clock in record.fight.clocks.values() if clock.due <= now]
         if missed and self.reaches and not await self.reaches(record):
             outages.append((min(missed), self.journal.now()))
+        alarm = clocks.next_alarm(record.fight)
         async with self.journal.writing(channel_id) as tx:
-            record = await fights.latest(tx, channel_id)
-            alarm = clocks.next_alarm(record.fight) if record else None
-            if record and alarm is not None and alarm <= self.journal.now():
+            if alarm is not None and alarm <= now:
                 await self._writer(tx, record).apply(lambda play: clocks.ring(play, outages))
             else:
-                await pending.postpone_alarm(tx, channel_id, alarm)
+                await pending.postpone_alarm(tx, channel_id, alarm, record.revision)
 
     async def give_back(self, channel_id: int, since: float) -> None:
         """The channel hears the bot again, and had not from that moment on."""

@@ -54,9 +54,14 @@ async def due_alarms(tx: Tx, territory: Territory, now: float, most: int) -> lis
     return list(await tx.scalars(query.order_by(_f.alarm_at).limit(most)))
 
 
-async def postpone_alarm(tx: Tx, channel_id: int, until: float | None) -> None:
-    timed = _f.open_channel_id == channel_id, ~_f.unreachable
-    await tx.execute(update(fights).where(*timed).values(alarm_at=until))
+async def postpone_alarm(
+    tx: Tx, channel_id: int, until: float | None, revision: int | None = None
+) -> None:
+    """Given the revision that was read, it leaves alone an alarm that a later move has set."""
+    timed = update(fights).where(_f.open_channel_id == channel_id, ~_f.unreachable)
+    if revision is not None:
+        timed = timed.where(_f.revision == revision)
+    await tx.execute(timed.values(alarm_at=until))
 
 
 async def due_announcements(tx: Tx, territory: Territory, now: float, most: int) -> list[EntryKey]:

@@ -1,5 +1,7 @@
 """A deadline runs only while its people could be told and could answer."""
 
+from contextlib import asynccontextmanager
+
 import pytest
 
 from tests.support.table import HOUR
@@ -47,3 +49,31 @@ async def test_a_channel_that_fails_only_at_the_deadline_costs_no_turn(table):
     table.channel.failures["edit"] = "temporary"
     await table.wait(HOUR)
     assert not await missed(table)
+
+
+async def test_a_move_made_while_the_deadline_is_checked_wins_over_it(table):
+    async def answered_meanwhile(record):
+        await table("bia: /defesa", "bia: /passar", "ana: /passar")
+        return True
+
+    await attacked(table)
+    table.background.deadlines.reaches = answered_meanwhile
+    await table.wait(2 * HOUR)
+    assert (await table.record()).fight.round == 2
+    assert not await missed(table)
+
+
+async def test_an_idle_alarm_does_not_erase_the_one_that_a_move_has_just_set(table, monkeypatch):
+    @asynccontextmanager
+    async def after_a_move(channel_id):
+        monkeypatch.undo()
+        await table("mestre: /combate retomar")
+        async with table.app.journal.writing(channel_id) as tx:
+            yield tx
+
+    await attacked(table)
+    await table("mestre: /combate pausar")
+    monkeypatch.setattr(table.app.journal, "writing", after_a_move)
+    await table.background.deadlines.ring(table.channel_id)
+    await table.wait(3 * HOUR)
+    assert await missed(table)
