@@ -1,7 +1,15 @@
 """Saying what the bot may not do in a channel, and how to let it."""
 
+from contextlib import suppress
+from dataclasses import replace
+
 import discord
 
+from bot.commanding.request import Request
+from bot.commanding.write_path import Journal
+from bot.storage import pending
+from bot.storage.database import Unavailable
+from bot.views.card import Card
 from rules.names import listing
 
 NEEDED = {
@@ -34,3 +42,29 @@ def warning(missing: list[str]) -> str:
         "⚠️ Não consigo escrever aqui por conta própria. Se é um tópico privado, me mencione nele; "
         f"se está trancado, destranque-o; senão, falta **Ver canal**. {HOW_TO_GRANT} {TIME_STANDS}"
     )
+
+
+class Warnings:
+    """A channel that turns the bot away still takes its replies, so the warning goes with one."""
+
+    def __init__(self, journal: Journal, refusing: set[int]) -> None:
+        self.journal = journal
+        self.refusing = refusing
+        self._warned: set[int] = set()
+
+    def added_to(self, card: Card, interaction: discord.Interaction, request: Request) -> Card:
+        missing = lacking(interaction)
+        opening = request.command == "combate abrir" and missing
+        if card.replaces or card.form or not (opening or request.channel_id in self.refusing):
+            return card
+        self.refusing.discard(request.channel_id)  # until it refuses again
+        self._warned.add(request.channel_id)
+        return replace(card, lead=f"{card.lead}\n{warning(missing)}".strip())
+
+    async def try_again(self, channel_id: int) -> None:
+        """Somebody has played there, perhaps after granting what was missing."""
+        if channel_id in self._warned:
+            self._warned.discard(channel_id)
+            with suppress(Unavailable):
+                async with self.journal.database.transaction() as tx:
+                    await pending.retry_now(tx, channel_id, self.journal.now())

@@ -19,6 +19,7 @@ from bot.delivery.panels import Panels
 from bot.discord_ui import access, internals, upkeep
 from bot.discord_ui.channels import DiscordChannels, reporting
 from bot.discord_ui.incoming import focused_option, request_of, request_of_message
+from bot.discord_ui.logins import LoginPace
 from bot.discord_ui.reply import Reply
 from bot.discord_ui.tappable import Tappable
 from bot.storage import pending
@@ -30,19 +31,8 @@ from rules.refusal import Refusal
 REMEMBERED_EVENTS = 10_000
 BUSY_WITH = 20  # commands under way
 SUGGEST_WITHIN = 2
-IDENTIFY_EVERY = 5
 FIRST_SYNC_WITHIN = 2
 log = logging.getLogger(__name__)
-
-
-def login_delay(total: int, remaining: int, reset_in: float) -> float:
-    """Discord resets the token of a bot that uses up its logins, as a crash loop would.
-
-    Past half of them, the rest are spread over what is left of the day; a tenth is never used.
-    """
-    if remaining > total // 2:
-        return 0
-    return reset_in / max(1, remaining - total // 10)
 
 
 class Client(discord.AutoShardedClient):
@@ -70,11 +60,9 @@ class Client(discord.AutoShardedClient):
         self.background.is_busy = lambda: len(self.answering) > BUSY_WITH
         self._seen: OrderedDict[int, None] = OrderedDict()
         self._connected: set[int] = set()
-        self._ever_connected: set[int] = set()
         self._handing_over: dict[str, asyncio.Event] = {}
-        self._warned: set[int] = set()
-        self._may_identify = False
-        self._identify_every: float = IDENTIFY_EVERY
+        self._warnings = access.Warnings(app.journal, self.channels.refusing)
+        self._logins = LoginPace(self)
         self._upkeep: list[asyncio.Task[None]] = []
         self.api = upkeep.ApiWatch(self)
 
@@ -84,7 +72,7 @@ class Client(discord.AutoShardedClient):
         await asyncio.wait([syncing], timeout=FIRST_SYNC_WITHIN)
 
     async def connect(self, *, reconnect: bool = True) -> None:
-        await self._wait_for_a_login()  # here, no socket is open yet
+        await self._logins.wait_for_one()  # here, no socket is open yet
         await super().connect(reconnect=reconnect)
 
     async def close(self) -> None:
@@ -92,19 +80,8 @@ class Client(discord.AutoShardedClient):
             task.cancel()
         await super().close()
 
-    async def _wait_for_a_login(self) -> None:
-        logins = await internals.logins(self)
-        self._identify_every = IDENTIFY_EVERY / logins.at_once
-        if delay := login_delay(logins.total, logins.remaining, logins.reset_in):
-            log.warning("Restam %s conexões hoje; espero %.0f s.", logins.remaining, delay)
-            await asyncio.sleep(delay)
-        self._may_identify = True
-
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        """A long wait here loses the socket, so it is kept to the credit of the next one."""
-        if shard_id in self._ever_connected and not self._may_identify:
-            await self._wait_for_a_login()
-        await asyncio.sleep(0 if initial else self._identify_every)
+        await self._logins.before_identifying(shard_id, initial=initial)
 
     def is_online(self) -> bool:
         shards = self.shard_ids or range(self.shard_count or 1)
@@ -112,8 +89,7 @@ class Client(discord.AutoShardedClient):
 
     async def on_shard_connect(self, shard_id: int) -> None:
         self._connected.add(shard_id)
-        self._ever_connected.add(shard_id)
-        self._may_identify = False
+        self._logins.note_connected(shard_id)
         log.info("Conectado ao Discord como %s (shard %s).", self.user, shard_id)
 
     async def on_shard_resumed(self, shard_id: int) -> None:
@@ -204,7 +180,7 @@ class Client(discord.AutoShardedClient):
         except Refusal as reason:
             card = refusal(str(reason))
         else:
-            card = card and self._with_warning(card, interaction, request)
+            card = card and self._warnings.added_to(card, interaction, request)
         with self._announcing(card):
             try:
                 await reply.send(card)
@@ -213,24 +189,7 @@ class Client(discord.AutoShardedClient):
                     raise
                 await self.channels.send(interaction.channel_id or 0, card, str(interaction.id))
         if card and card.entry:
-            await self._try_again(interaction.channel_id or 0)
-
-    def _with_warning(self, card: Card, interaction: discord.Interaction, request: Request) -> Card:
-        missing = access.lacking(interaction)
-        opening = request.command == "combate abrir" and missing
-        if card.replaces or not (opening or request.channel_id in self.channels.refusing):
-            return card
-        self.channels.refusing.discard(request.channel_id)  # until it refuses again
-        self._warned.add(request.channel_id)
-        return replace(card, lead=f"{card.lead}\n{access.warning(missing)}".strip())
-
-    async def _try_again(self, channel_id: int) -> None:
-        """Somebody has played there, perhaps after granting what was missing."""
-        if channel_id in self._warned:
-            self._warned.discard(channel_id)
-            with suppress(Unavailable):
-                async with self.app.database.transaction() as tx:
-                    await pending.retry_now(tx, channel_id, self.app.now())
+            await self._warnings.try_again(interaction.channel_id or 0)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.message.edited_at:  # pinning and link previews are updates too

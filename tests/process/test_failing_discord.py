@@ -112,6 +112,7 @@ async def test_a_channel_that_refuses_the_bot_is_explained_in_the_next_reply(dis
     discord.failures["POST /channels"] = 403, 50001
     await discord.duel()
     await eventually(lambda: "o painel não foi atualizado" in bot.log.read_text())
+    await discord.ask("ana: /ficha colar")  # a form has no room for it
     await discord.ask("ana: /rolar dados:d6")
     assert says(discord, "tópico privado")()
 

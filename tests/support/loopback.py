@@ -313,7 +313,9 @@ class LoopbackDiscord:
         if interaction.acknowledged:
             raise Rejected(400, 40060)
         interaction.acknowledged, interaction.deferred = True, body["type"] in (5, 6)
-        if not interaction.deferred:
+        if body["type"] == 9:  # a form
+            interaction.answer.set_result(body["data"])
+        elif not interaction.deferred:
             private = {"flags": PRIVATE} if body["type"] == 7 else {}  # a draft being edited
             self.answer(interaction, body["data"] | private)
         return {"interaction": {"id": interaction.payload["id"], "type": 2}}

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.discord_ui import client, internals, outgoing
+from bot.discord_ui import client, internals, logins, outgoing
 from bot.storage.pending import Territory
 from bot.views.card import MAX_ATTACHMENT, Card, File
 from tests.support.table import TAPPABLE
@@ -38,7 +38,7 @@ async def test_a_login_that_was_waited_for_is_not_waited_for_again(bot, monkeypa
 
     await bot.on_shard_connect(0)
     monkeypatch.setattr(internals, "logins", few_left)
-    monkeypatch.setattr(client, "asyncio", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(logins, "asyncio", SimpleNamespace(sleep=sleep))
     for _ in "the socket that is lost meanwhile", "the next":
         await bot.before_identify_hook(0)
     assert waits == [600, 5, 5]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.discord_ui.client import login_delay
+from bot.discord_ui.logins import login_delay
 from bot.discord_ui.tree import command_tree
 from tests.support.lines import REGISTRY
 from tests.support.simulated import simulated_server
