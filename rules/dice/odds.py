@@ -3,7 +3,7 @@
 import itertools
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from math import comb, lcm, prod
 
@@ -34,6 +34,7 @@ class Odds:
     weights: Weights
     success: Fraction | None = None
     unbounded: bool = False
+    work: int = field(default=0, compare=False)  # what it took, as `most_work` counts
 
     @property
     def mean(self) -> Fraction:
@@ -50,7 +51,7 @@ def odds(expression: Expression, scope: Scope = NO_NAMES, most_work: int = MAX_W
         against = calculator.weights(expression.against)
         verdicts = calculator.cross(weights, against, COMPARISONS[expression.comparison])
         success = Fraction(verdicts.get(True, 0), sum(verdicts.values()))
-    return Odds(dict(sorted(weights.items())), success, calculator.unbounded)
+    return Odds(dict(sorted(weights.items())), success, calculator.unbounded, calculator.work)
 
 
 def critical_chance(expression: Expression, most_work: int = MAX_WORK) -> Fraction | None:

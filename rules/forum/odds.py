@@ -25,6 +25,7 @@ MAX_THROWS = 50_000
 MOST_SAMPLES = 4000
 USUAL_SIZE = 100  # steps in a reaction's formulas; with more, fewer throws are tried
 WORK_FOR_A_THROW = 80
+DICE_FOR_A_THROW = 8
 # In the place of a ladder's row.
 ALL_DODGED, SOME_HIT, FAILED = -1, -2, -3
 Weights = tuple[tuple[Number, int], ...]
@@ -103,7 +104,7 @@ def own_odds(
     weights: Weights | None = ((0, 1),)
     if die := test.die:
         values = tuple(side.values[name] for name in die.names)
-        weights = distribution(die, values, min(MAX_WORK, most_throws * WORK_FOR_A_THROW))
+        weights, _ = distribution(die, values, min(MAX_WORK, most_throws * WORK_FOR_A_THROW))
     totals = Counter[Number]()
     fixed = not (rules.damage.has_dice or "dado" in rules.damage.names)
     try:
@@ -124,14 +125,18 @@ def _names(rules: Ruleset) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=512)
-def distribution(formula: Formula, values: tuple[Number, ...], most_work: int) -> Weights | None:
-    """None if that is too much work, or if some throw makes the formula fail."""
+def distribution(
+    formula: Formula, values: tuple[Number, ...], most_work: int
+) -> tuple[Weights | None, int]:
+    """With the work that it took. None if that is too much, or if some throw fails."""
     scope = Scope(dict(zip(formula.names, values, strict=True)), formula.tables)
     try:
-        weights = odds(formula.expression, scope, most_work).weights
-        return tuple((formula.checked(value), weight) for value, weight in weights.items())
+        found = odds(formula.expression, scope, most_work)
+        return tuple(
+            (formula.checked(v), weight) for v, weight in found.weights.items()
+        ), found.work
     except Refusal:
-        return None
+        return None, most_work
 
 
 class _TooMany(Exception):
@@ -157,7 +162,7 @@ def _odds(
     try:
         return tally.exact(most)
     except _TooMany:
-        return tally.sampled(min(most, MOST_SAMPLES))
+        return tally.sampled(min(most, MOST_SAMPLES), most * DICE_FOR_A_THROW)
 
 
 class _Tally:
@@ -176,6 +181,8 @@ class _Tally:
         self.reaction = reaction
         self.ladder = rules.reactions[reaction].ladder
         self.most_work = 0
+        self.work = 0
+        self.known: dict[tuple[Formula, tuple[Number, ...]], Weights] = {}
 
     def exact(self, most: int) -> ReactionOdds:
         """Damage is no throw of its own: each outcome keeps the distribution of it."""
@@ -187,7 +194,7 @@ class _Tally:
             seen[walk.every, outcome] += walk.weight
         return self._summed({key: Fraction(weight, key[0]) for key, weight in seen.items()}, 0)
 
-    def sampled(self, times: int) -> ReactionOdds:
+    def sampled(self, times: int, dice_in_all: int) -> ReactionOdds:
         """Always from the same dice, so that asking twice gives one answer."""
         source = from_generator(Random(0))
         thrown = 0
@@ -203,16 +210,21 @@ class _Tally:
         )
         seen = Counter[tuple[int, tuple[int, Weights, Weights]]]()
         done = 0
-        while done < times and thrown <= times * WORK_FOR_A_THROW:
+        while done < times and thrown <= dice_in_all:
             seen[0, self._outcome(contest.thrower(dice, most_dice))] += 1
             done += 1
         return self._summed({key: Fraction(count, done) for key, count in seen.items()}, done)
 
     def weights(self, formula: Formula, values: Values) -> Weights:
-        found = distribution(formula, tuple(values[name] for name in formula.names), self.most_work)
-        if found is None:
-            raise _TooMany
-        return found
+        """One budget for all of them, since each throw may give a formula other values."""
+        key = formula, tuple(values[name] for name in formula.names)
+        if key not in self.known:
+            found, work = distribution(*key, self.most_work)
+            self.work += work
+            if found is None or self.work > 2 * self.most_work:
+                raise _TooMany
+            self.known[key] = found
+        return self.known[key]
 
     def _outcome(self, throw: Thrower) -> tuple[int, Weights, Weights]:
         def spread(formula: Formula | None) -> Weights:

@@ -9,16 +9,17 @@ CHANGING = frozenset({"pv_atual", "pm_atual", "ordem"})
 THROWS_IN_A_MOVE = 4000
 MOST_THROWS = 1000
 FEWEST_THROWS = 8
+ANSWERS_TO_HALVE = 5
 
 
 def ordered_reaction(
-    fighter: Fighter, clash: Clash, order: Order, fight: ForumFight | None = None
+    fighter: Fighter, clash: Clash, order: Order, fight: ForumFight | None = None, earlier: int = 0
 ) -> Reaction | None:
-    """With no fight, under Fórum's own rules."""
+    """With no fight, under Fórum's own rules. `earlier`: the answers that this move has had."""
     if order == "perguntar":
         return None
     if order == "melhor" and fight and not fight.rules.shipped:
-        return _least_harmful(fight, fighter, clash)
+        return _least_harmful(fight, fighter, clash, earlier)
     if order != "melhor":
         return None if moves.why_not_react(fighter, clash, order, PLAIN, fight) else order
     best: list[Reaction] = ["defesa", "esquiva"]
@@ -34,14 +35,20 @@ def _dodges_better(fighter: Fighter) -> bool:
     return lead > 0
 
 
-def _least_harmful(fight: ForumFight, fighter: Fighter, clash: Clash) -> Reaction:
-    """This runs inside a move, so a crowd gets rougher odds. Of equals, the cheapest."""
-    kinds = len({(c.sheet.others, c.sheet.attack, c.sheet.defence) for c in fight.combatants})
-    open_targets = sum(len(each.answers) for each in fight.clashes)
-    varied = kinds**2 if CHANGING.isdisjoint(fight.rules.clash_names) else open_targets
-    throws = max(
-        FEWEST_THROWS, min(MOST_THROWS, THROWS_IN_A_MOVE // min(varied, open_targets or 1))
-    )
+def _throws_for_an_answer(fight: ForumFight, earlier: int) -> int:
+    """They run inside a move, so a crowd, or the end of a long post, gets rougher odds."""
+    waiting = sum(len(each.answers) for each in fight.clashes) or 1
+    if CHANGING.isdisjoint(fight.rules.clash_names):  # then like pairs share their odds
+        kinds = len({(c.sheet.others, c.sheet.attack, c.sheet.defence) for c in fight.combatants})
+        waiting = min(waiting, kinds**2)
+        earlier = min(earlier, kinds**2)
+    throws = min(MOST_THROWS, THROWS_IN_A_MOVE // waiting) >> (earlier // ANSWERS_TO_HALVE)
+    return max(FEWEST_THROWS, throws)
+
+
+def _least_harmful(fight: ForumFight, fighter: Fighter, clash: Clash, earlier: int) -> Reaction:
+    """Of equals, the cheapest."""
+    throws = _throws_for_an_answer(fight, earlier)
     spare = fighter.actions - _saved(fight, fighter)
     options = clash_odds(fight, clash, fighter.id, most_throws=throws)
     best = min(
@@ -58,7 +65,9 @@ def _saved(fight: ForumFight, fighter: Fighter) -> int:
     )
 
 
-def unasked_answer(fight: ForumFight, target: Fighter, clash: Clash) -> tuple[Reaction, Why] | None:
+def unasked_answer(
+    fight: ForumFight, target: Fighter, clash: Clash, earlier: int = 0
+) -> tuple[Reaction, Why] | None:
     cheapest = fight.rules.cheapest_reaction
     if cheapest is None:
         return "aceitar", "only"
@@ -68,7 +77,7 @@ def unasked_answer(fight: ForumFight, target: Fighter, clash: Clash) -> tuple[Re
         return "aceitar", "saving"
     if not fight.rules.shipped and not _has_a_choice(fight, target, clash):
         return "aceitar", "only"
-    reaction = ordered_reaction(target, clash, target.posture.reaction, fight)
+    reaction = ordered_reaction(target, clash, target.posture.reaction, fight, earlier)
     if reaction is None:
         return None
     cost = moves.cost_of(fight, reaction)

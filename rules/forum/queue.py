@@ -62,16 +62,20 @@ def _next_to_resolve(fight: ForumFight) -> Clash | None:
 def answer_unasked(play: ForumPlay) -> None:
     fight = play.fight
     _drop_the_unplayable(play)
-    for clash in fight.clashes:
-        if clash.answered:
-            continue
+    waiting = [clash for clash in fight.clashes if not clash.answered]
+    earlier = _answered_by_posture(play) if waiting and not fight.rules.shipped else 0
+    for clash in waiting:
         _decline_for_the_unable(play, clash)
         for target in map(fight.__getitem__, clash.asking):
-            if unasked := orders.unasked_answer(fight, target, clash):
+            if unasked := orders.unasked_answer(fight, target, clash, earlier):
                 moves.react(play, target, clash, Answer(unasked[0]), unasked[1])
     # A reaction may have ended the post of somebody invited to an earlier clash.
     if [ally for clash in fight.clashes for ally in clash.invited if fight[ally].posted]:
         answer_unasked(play)
+
+
+def _answered_by_posture(play: ForumPlay) -> int:
+    return sum(isinstance(each, events.Reacted) and each.why == "posture" for each in play.events)
 
 
 def _drop_the_unplayable(play: ForumPlay) -> None:

@@ -6,6 +6,8 @@ from bot.commands import records
 from bot.sheets import importing
 from bot.storage import sheets
 from bot.storage.sheet_changes import Stamp
+from rules.forum import orders
+from rules.forum.odds import clash_odds
 from rules.forum.state import ForumSheet
 from rules.refusal import Refusal
 from tests.support.table import text_of
@@ -88,3 +90,25 @@ async def test_long_formulas_leave_room_for_fewer_targets(table, terms, fits):
     )
     twice = "mestre: /ataque como:Ogro alvo:Rato* tipo:area vezes:2"
     await (table(twice) if fits else table.refuses(twice, "passariam de 50 alvos"))
+
+
+async def test_a_long_post_does_not_multiply_the_work_of_the_best_reaction(table, monkeypatch):
+    allowed = []
+
+    def counted(fight, clash, target, most_throws):
+        allowed.append(most_throws)
+        return clash_odds(fight, clash, target, most_throws=8)
+
+    monkeypatch.setattr(orders, "clash_odds", counted)
+    ladder = 'escada = [{ se = "alvo.pv_atual > 1", dano = "1" }, {}]'
+    reactions = f"[defesa]\ncusto = 0\n{ladder}\n[aceitar]\n{ladder}"
+    rules = f'nome = "X"\n[atributos]\npv = 999\n[ataque]\n{reactions}'
+    await table.upload("admin", rules.encode(), command="regras sistema")
+    await table(
+        "mestre: /combate abrir sistema:forum tempo:20 resolucao:imediata",
+        "mestre: /ficha criar forum nome:Ogro",
+        "mestre: /combate npc ficha:Ogro quantidade:4",
+        "mestre: /iniciativa",
+        "mestre: /post texto:" + "".join(f"[Ogro {n}: ataque Ogro 4]" * 20 for n in (1, 2, 3)),
+    )
+    assert len(allowed) == 60 and allowed[0] == 1000 and sum(allowed) < 11_000

@@ -149,6 +149,19 @@ def test_past_its_limit_an_estimate_is_near_and_says_so():
     assert estimate.samples == 200 and abs(estimate.hurts - exact.hurts) < Fraction(1, 10)
 
 
+@pytest.mark.parametrize(("names", "samples"), [("0", 0), ("alvo.dado + atacante.dado", 1000)])
+def test_the_sums_of_all_throws_share_one_limit(names, samples):
+    taking = f'[aceitar]\ndado = "1d20"\nescada = [{{ dano = "2d20kh + 1d20 + {names}" }}]'
+    fight, clash = duel(f'nome = "X"\n[atributos]\npv = 9\n[ataque]\ndado = "1d20"\n{taking}')
+    assert clash_odds(fight, clash, 1, None, 1000)[0].samples == samples
+
+
+def test_an_estimate_of_large_pools_takes_fewer_samples():
+    pool = '[ataque]\ndado = "100d100"\n[aceitar]\nescada = [{ dano = "margem" }]'
+    fight, clash = duel(f'nome = "X"\n[atributos]\npv = 9\n{pool}')
+    assert 0 < clash_odds(fight, clash, 1, None, 1000)[0].samples < 100
+
+
 @given(st.integers(0, 2**32))
 def test_any_file_has_odds_that_add_up(seed):
     fight, clash = duel(rule_file(Random(seed)))
