@@ -268,6 +268,11 @@ class Neighbours:
         print(f"behind five chronicles, its export took {time.perf_counter() - start:.2f} s")
         await self.measure("combate exportar", asyncio.ensure_future(_first(running)))
 
+    async def erase_writing(self) -> None:
+        await self.play("privacidade")
+        await self.table.handle(self.table.pressing("admin", "Apagar meus textos"))
+        await self.measure("apagar textos", self.table.press("admin", "Apagar de vez"))
+
     async def files(self) -> None:
         table = self.table
         book, too_many = Workbook(), io.BytesIO()
@@ -316,7 +321,9 @@ async def main() -> None:
             )
             await both.files()
             await both.hostile_files()
-            await both.play(IN_A_SCENE + OUTSIDE)
+            await both.play(IN_A_SCENE)
+            await both.erase_writing()
+            await both.play(OUTSIDE)
             assert not rolling.done(), rolling.exception()
         finally:
             rolling.cancel()

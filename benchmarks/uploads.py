@@ -22,7 +22,8 @@ from tests.support.lines import REGISTRY
 def photograph(kind, form, mode, **saving):
     side = int((MEGAPIXELS[kind] * 10**6) ** 0.5)
     grain = Image.frombytes("RGB", (200, 200), random.Random(0).randbytes(120_000))
-    grain.convert(mode).resize((side, side)).save(saved := io.BytesIO(), form, **saving)
+    picture = grain.convert(mode).resize((side, side), Image.Resampling.NEAREST)
+    picture.save(saved := io.BytesIO(), form, **saving)
     return shrink, saved.getvalue()
 
 

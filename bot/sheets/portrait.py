@@ -4,7 +4,7 @@ import io
 import warnings
 from contextlib import suppress
 
-from PIL import ExifTags, Image
+from PIL import ExifTags, Image, UnidentifiedImageError
 
 from rules.refusal import Refusal
 
@@ -33,10 +33,15 @@ def shrink(data: bytes) -> bytes:
         raise
     except Image.DecompressionBombError:
         raise _too_large("JPEG") from None
-    except Exception:  # Pillow fails in a different way for each kind of damage
+    except UnidentifiedImageError:
         raise Refusal(
             "Não consegui abrir a imagem. Ela precisa ser JPEG, PNG, WebP ou GIF; se for uma foto "
             "HEIC do iPhone, envie um print dela."
+        ) from None
+    except Exception:  # Pillow's decoders report damage and a lack of memory alike
+        raise Refusal(
+            "Não consegui abrir a imagem: ela está danificada, ou é grande demais para a memória "
+            f"do bot. {ADVICE}"
         ) from None
 
 

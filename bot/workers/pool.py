@@ -25,7 +25,7 @@ JOB_MEMORY = 128 << 20  # beyond what the worker has when the job starts
 KEPT_MEMORY = 100 << 20  # a worker that has grown past this is not kept
 KEPT_FOR = 600
 MOST_CORES = 4
-BOT_MEMORY = 128 << 20
+BOT_MEMORY = 144 << 20
 WORKER_MEMORY = JOB_MEMORY + (48 << 20)  # with what it has imported
 NO_WORKERS = (
     "Não consigo abrir processos auxiliares, então arquivos, /ficha colar, /simular e parte de "
@@ -35,6 +35,7 @@ NO_WORKERS = (
 
 _idle: list["ProcessPoolExecutor"] = []  # of one process each, so that a kill costs no other job
 _most_workers = 16
+_worker_ceiling = sys.maxsize
 _places = asyncio.Semaphore(_most_workers)
 
 
@@ -50,9 +51,10 @@ class _Answer(NamedTuple):
 
 
 def fit_in(memory: int) -> None:
-    """Jobs then wait for their turn, if there is no room for all of them at once."""
-    global _most_workers, _places
-    _most_workers = max(1, (memory - BOT_MEMORY) // WORKER_MEMORY)
+    """Jobs then wait for their turn, and one that would not fit even alone is refused."""
+    global _most_workers, _worker_ceiling, _places
+    _worker_ceiling = max(KEPT_MEMORY, memory - BOT_MEMORY)
+    _most_workers = max(1, _worker_ceiling // WORKER_MEMORY)
     _places = asyncio.Semaphore(_most_workers)
 
 
@@ -81,8 +83,9 @@ async def read(function: Callable[..., T], *args: object, advice: str) -> T:
     try:
         return await compute(function, *args, seconds=READ_SECONDS)
     except TooMuch:
+        megabytes = min(JOB_MEMORY, _worker_ceiling) >> 20
         raise Refusal(
-            f"Ler isso passaria do limite de {READ_SECONDS} segundos ou de {JOB_MEMORY >> 20} MB "
+            f"Ler isso passaria do limite de {READ_SECONDS} segundos ou de {megabytes} MB "
             f"de memória. {advice}"
         ) from None
 
@@ -97,16 +100,14 @@ async def compute(function: Callable[..., T], *args: object, seconds: float = SU
 
 
 async def _ask_any(seconds: float, function: Callable[..., T], args: tuple[Any, ...]) -> _Answer:
-    while True:
-        was_idle = bool(_idle)
-        worker = _idle.pop() if was_idle else await asyncio.to_thread(_new_worker)
-        try:
-            return await _ask(worker, seconds, function, args)
-        except BrokenExecutor:
-            if not was_idle:  # the job itself killed it; an idle one may have died of anything
-                raise TooMuch from None
-        except (TimeoutError, MemoryError):
-            raise TooMuch from None
+    try:
+        # An idle worker may have died of anything, or be too full of earlier jobs for this one.
+        if _idle:
+            with suppress(BrokenExecutor, MemoryError):
+                return await _ask(_idle.pop(), seconds, function, args)
+        return await _ask(await asyncio.to_thread(_new_worker), seconds, function, args)
+    except (BrokenExecutor, MemoryError, TimeoutError):
+        raise TooMuch from None
 
 
 async def _ask(
@@ -115,7 +116,7 @@ async def _ask(
     answer: _Answer | None = None
     try:
         async with asyncio.timeout(seconds):
-            job = await asyncio.to_thread(worker.submit, _within_memory, function, args)
+            job = await asyncio.to_thread(worker.submit, _within, _worker_ceiling, function, args)
             answer = await asyncio.wrap_future(job)
         assert answer
         return answer
@@ -126,14 +127,14 @@ async def _ask(
             worker.shutdown(wait=False, kill_workers=True)
 
 
-def _within_memory(function: Callable[..., T], args: tuple[Any, ...]) -> _Answer:
+def _within(ceiling: int, function: Callable[..., T], args: tuple[Any, ...]) -> _Answer:
     """Runs in the worker. Only Linux enforces the cap."""
     import psutil
 
     process = psutil.Process()
     if sys.platform == "linux":
         _, hard = process.rlimit(psutil.RLIMIT_DATA)
-        cap = process.memory_info().data + JOB_MEMORY
+        cap = min(process.memory_info().data + JOB_MEMORY, ceiling)
         process.rlimit(psutil.RLIMIT_DATA, (cap if hard < 0 else min(cap, hard), hard))
     try:
         return _Answer(function(*args), None, process.memory_info().rss)

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import sys
 import time
 
 import psutil
@@ -50,12 +51,23 @@ async def test_with_no_shared_memory_the_remedy_is_told(monkeypatch, capsys):
         await pool.compute(os.getpid)
 
 
-async def test_in_256_mb_jobs_take_turns_in_one_worker(monkeypatch):
-    for name in "_most_workers", "_places":
+@pytest.fixture
+def small_host(monkeypatch):
+    for name in "_most_workers", "_worker_ceiling", "_places":
         monkeypatch.setattr(pool, name, getattr(pool, name))
     pool.fit_in(256 << 20)
+
+
+async def test_in_256_mb_jobs_take_turns_in_one_worker(small_host):
     assert len(set(await asyncio.gather(*(pool.compute(os.getpid) for _ in range(4))))) == 1
     assert pool.cores() == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux caps a worker's memory")
+async def test_in_256_mb_a_job_that_would_not_fit_beside_the_bot_is_refused(small_host):
+    assert await pool.read(eval, "len(bytes(60 << 20))", advice="") == 60 << 20
+    with pytest.raises(Refusal, match="112 MB"):
+        await pool.read(eval, "len(bytes(115 << 20))", advice="")
 
 
 @pytest.mark.parametrize(("limit", "is_bound"), [("268435456\n", True), ("max\n", False)])
