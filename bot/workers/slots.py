@@ -15,7 +15,7 @@ class Slots:
     def __init__(self) -> None:
         self._running: dict[str, str] = {}  # the kind, by person
         self._own_turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
-        self._small_exports = asyncio.Semaphore(1)
+        self._small_exports = asyncio.Semaphore(2)
         self._readers = asyncio.Semaphore(2)
 
     @contextmanager
@@ -49,7 +49,7 @@ class Slots:
 
     @asynccontextmanager
     async def exporting(self, person: str, size: int) -> AsyncIterator[None]:
-        """A small export is never refused, and never waits for a large one."""
+        """A small export is never refused, and waits neither for a large one nor for one person."""
         if size > LARGE_EXPORT:
             with self.take("exportação", person):
                 yield

@@ -13,7 +13,8 @@ EMOJI_ADDRESS = "https://cdn.discordapp.com/emojis/"
 MENTION = re.compile(r"<(@[!&]?|#)[0-9]{1,20}>")
 MENTIONED = {"#": "#canal", "@&": "@cargo"}
 ADDRESS = re.compile(r"https?://[^\s<>|]*[^\s<>|.,:;!?\"')\]*_~]")
-ORDINARY = re.compile(r"(?:(?!https?://)[^\n\\`*_~|\[\]<])+")
+# Looking for a link is slow, so a bracket that does not open `[label](` is passed over as text.
+ORDINARY = re.compile(r"(?:(?!https?://)[^\n\\`*_~|\[\]<]|\[(?![^\[\]]*\]\())+")
 
 
 def _wrapping(pattern: str, tag: str, style: str = "") -> Rule:

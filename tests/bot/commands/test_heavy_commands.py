@@ -57,6 +57,12 @@ async def test_a_person_has_one_place_in_the_queue_of_exports():
     assert done.index("bia") == 1
 
 
+async def test_one_persons_slow_export_holds_up_nobody_else():
+    queue = slots.Slots()
+    async with queue.exporting("ana", 0):
+        assert not queue._small_exports.locked()
+
+
 async def test_hostile_files_are_read_or_refused_with_a_cause(table):
     await table("admin: /ficha criar forum nome:Ana")
     told = {}
