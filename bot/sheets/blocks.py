@@ -18,8 +18,9 @@ from rules.names import shorten
 
 # Under a heading such as Poderes, these are a power's or a weapon's, and not the character's.
 OF_A_PART = ("dano", "pm", "alcance", "metros", "ataque", "nivel", "tracos")
+BONUSES = ("defesa", "esquiva", "armadura", "iniciativa")  # and so are these, with a plus sign
 LEVEL = re.compile(r"[\s,(–—-]+(?:lvl?|nvl?|level|n[ií]vel)\.? ?([0-9]{1,3})\)?$", re.IGNORECASE)
-DESCRIBED = re.compile(r"(.{1,60}?)(?: ?\(([^()]+)\))?(?: [-–—] (.+))?")
+A_NUMBER = re.compile(r"[-+]?[0-9]++(?![.)] )")  # and no numbering
 LOOK_AHEAD = 30
 NOTES = "Notas"
 
@@ -55,7 +56,7 @@ class _Walk:
         text = cell.title or str(cell.value)
         value = cell.value if cell.title else None
         is_plain = column in self.titles.parts and not re.match("(?i)nome:", str(value))
-        is_a_list = section_of(text) and not re.match("[-+]?[0-9]", str(value))
+        is_a_list = section_of(text) and not A_NUMBER.match(str(value))
         if is_a_list and (is_plain or not column):
             self._open(text, value, cell)
         elif column == "nome":
@@ -68,17 +69,15 @@ class _Walk:
         self.section = heading
         self.entry = None
         self.label = ""
-        if value and is_a_name(str(value)) and not re.search("[,;]| e ", str(value)):
+        name = Entry.described(heading, str(value)).name
+        if value and is_a_name(name) and not re.search("[,;]| e ", name):
             self._begin_entry(str(value), cell)
         elif value:
             self.source(cell).unknown.append(cell)
             self.section = heading if is_companion(heading) else ""
 
     def _begin_entry(self, name: str, cell: Cell, *, named: bool = False) -> None:
-        self.entry = Entry(self.section, name, named=named)
-        if described := DESCRIBED.fullmatch(name):
-            self.entry.name = described[1]
-            self.entry.cells += (Cell("", each) for each in described.groups()[1:] if each)
+        self.entry = Entry.described(self.section, name, named=named)
         self.source(cell).entries.append(self.entry)
 
     def _name(self, cell: Cell, following: Sequence[Cell]) -> None:
@@ -109,6 +108,7 @@ class _Walk:
             entry is not None and entry.named and section_of(self.section) == "outros"
         )
         is_detail = column in OF_A_PART or is_a_detail(cell.title) or (has_values and cell.title)
+        is_detail = is_detail or (column in BONUSES and str(value).startswith("+"))
         is_a_thing = section_of(self.section) == "outros" and column == "armadura"
         is_a_thing = is_a_thing and not str(value)[:1].isdigit()
         if is_detail and entry:
@@ -118,7 +118,7 @@ class _Walk:
             self.source(cell).entries[-1].cells.append(cell)
         elif is_a_heading(text) or (self.titles.knows(cell.title) and not is_a_thing):
             return False
-        elif (described := DESCRIBED.fullmatch(text)) and is_a_name(described[1]):
+        elif is_a_name(Entry.described(self.section, text).name):
             self._begin_entry(text, cell)
             self.source(cell).entries[-1].cells += [Cell("", value)] if value else []
         elif entry:
@@ -133,6 +133,7 @@ class _Walk:
             self._add(cell)
             return
         is_over_prose = bool(following) and not following[0].title
+        is_over_prose = is_over_prose and not is_a_heading(str(following[0].value))
         is_loud = cell.title or is_a_heading(text) or (text.isupper() and is_a_name(text))
         if is_loud or (not self.label and is_a_name(text)):
             is_a_label = is_over_prose and (bool(self.sources) or is_about_the_person(text))

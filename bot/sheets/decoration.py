@@ -20,6 +20,9 @@ LONGEST_LONE_TAG = 4  # as Amino's [BCIU]
 MOST_DOTS = 60
 USUAL_SCALE = 5
 STYLED = re.compile(r"(?:LATIN|INDICATOR) .*(?:LETTER|CAPITAL) ([A-Z])$")
+SMALL_CAPITAL = re.compile("[ᴀ-ᴢ]")
+# Few fonts have these two as small capitals, so generators of styled text borrow their likes.
+STAND_INS = str.maketrans("ǫғ", "qf")
 
 
 def closed_tags(text: str) -> set[str]:
@@ -43,7 +46,9 @@ def plain_lines(line: str, closed: Container[str], is_a_title: Callable[[str], b
 
 
 def plain_letters(text: str) -> str:
-    return text if text.isascii() else "".join(map(_letter, text))
+    if text.isascii():
+        return text
+    return "".join(map(_letter, text.translate(STAND_INS) if SMALL_CAPITAL.search(text) else text))
 
 
 @lru_cache(maxsize=4096)

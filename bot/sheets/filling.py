@@ -174,7 +174,11 @@ class Filling:
     def _sort_the_rest(self) -> None:
         """Words go to the profile. A number that nothing reads may be a slip, and is named."""
         form = self.form
-        foreign = [self.source.cells[name] for name in sorted(self.filled - columns_of(form))]
+        foreign = [
+            cell
+            for name in sorted(self.filled - columns_of(form))
+            for cell in (self.source.cells[name], *self.source.rivals.get(name, ()))
+        ]
         for cell in (each for each in [*self.source.unknown, *foreign] if each.value is not None):
             key = key_of(cell.title)
             text = profile.as_text(cell.value)

@@ -18,6 +18,12 @@ from rules.refusal import Refusal
 LONGEST_TEXT = 500
 COST = re.compile(r"([0-9]{1,7}) ?(?:de )?([^\W\d]*)\.?")
 WORDS_AFTER = re.compile(r" (?:de |\()[^0-9]*$")  # as in `2d6 de fogo`
+CLAUSE_END = re.compile(r"[,;|] +|(?<! ) +(?:\||e) +")
+AMOUNT = re.compile(r"\+?[0-9]+(?:d[0-9]+(?:[-+][0-9]+)?)?")
+A_RULE = re.compile(r"(?:^|[:,] )(?:\w+ )?[-+]?[0-9]")  # its writer may expect it to count
+FILLERS = ("de", "causa", "custa", "gasta", "pontos")
+UNITS = {"cura": ("pv", "pvs"), "recarga": ("turno", "turnos", "rodada", "rodadas")}
+NAMES_OF_PM = ("pm", "pms", "mp", "mana")
 
 
 @dataclass
@@ -79,7 +85,8 @@ class Parts:
 
     def _listed(self, known: Container[str]) -> Iterator[Entry]:
         """Takes out the cells that list by name, as `Poderes: Espada, Labareda` does."""
-        for cell in [c for c in self.source.unknown if c.value and section_of(c.title)]:
+        lists = (c for c in self.source.unknown if c.value and section_of(c.title))
+        for cell in [c for c in lists if not AMOUNT.fullmatch(as_text(c.value))]:
             items = _items(cell.value)
             if all(isinstance(each, Pairs) for each in items):
                 self.source.unknown.remove(cell)
@@ -87,19 +94,18 @@ class Parts:
                 continue
             names = _names_in(list(map(as_text, items)), known)
             taken = [name for name in names if key_of(name) in known]
-            if self._fits(cell.title) and (taken or all(map(is_a_name, names))):
+            if self._fits(cell.title) and (taken or all(map(_starts_with_a_name, names))):
                 self.source.unknown.remove(cell)
                 taken = names
-            yield from (Entry(cell.title, name) for name in taken)
+            for name in taken:
+                is_known = key_of(name) in known
+                yield Entry(cell.title, name) if is_known else Entry.described(cell.title, name)
 
     def _fits(self, heading: str) -> bool:
         return section_of(heading) in (self.form.parts, "ataques")
 
     def _set_aside(self, entry: Entry, cause: str = "") -> None:
-        details = (
-            f"{c.title}: " * bool(c.title) + as_text(c.value) for c in entry.cells if c.value
-        )
-        told = "; ".join(details)
+        told = "; ".join(_whole(cell) for cell in entry.cells if cell.value)
         text = f"{entry.name} ({told})" if entry.name and told else entry.name or told
         self.profile.append((entry.heading, text))
         self.notes += [f"{shorten(entry.name, 40)} ({cause})"] if cause else []
@@ -133,12 +139,14 @@ class Parts:
         part: Values = {"nome": clean_name(entry.name)}
         rest = []
         for cell in (each for each in entry.cells if each.value is not None):
-            option = key_of(cell.title)
-            option = option if option in self.form.part_options else DETAILS.get(option, "")
-            if option in part or not self._set(part, option, cell):
-                rest.append(cell)
-        words = [f"{c.title}: " * bool(c.title) + as_text(c.value) for c in rest]
-        if numbers := [each for each, c in zip(words, rest, strict=True) if _has_a_rule(c)]:
+            if self._set(part, cell):
+                continue
+            clauses = CLAUSE_END.split(_whole(cell))
+            unread = [each for each in clauses if not self._set(part, _as_a_detail(each))]
+            if unread:
+                rest.append(cell if unread == clauses else Cell("", ", ".join(unread)))
+        words = list(map(_whole, rest))
+        if numbers := [each for each in words if A_RULE.search(each)]:
             self.notes.append(f"{shorten(entry.name, 30)}, {shorten(numbers[0], 40)} (é só texto)")
         text = " ".join(filter(None, [part.get("texto"), *words]))
         if words and ("texto" not in self.form.part_options or len(text) > LONGEST_TEXT):
@@ -147,16 +155,18 @@ class Parts:
             part["texto"] = text
         return part
 
-    def _set(self, part: Values, option: str, cell: Cell) -> bool:
+    def _set(self, part: Values, cell: Cell) -> bool:
         form = self.form
+        option = key_of(cell.title)
+        option = option if option in form.part_options else DETAILS.get(option, "")
         values = [cell.value]
         cost = COST.fullmatch(as_text(cell.value).strip("() "))
         if cost and "pm" in form.part_options and (option == "pm" or not cell.title):
-            in_pm = key_of(cost[2]) in ("pm", "pms", "mp", "mana", key_of(form.label("pm")))
+            in_pm = key_of(cost[2]) in (*NAMES_OF_PM, key_of(form.label("pm")))
             option, values = "pm", [cost[1]] if in_pm or (cell.title and not cost[2]) else []
         elif option in ("dano", "cura") and isinstance(cell.value, str):
             values = [WORDS_AFTER.sub("", cell.value)]
-        for value in values if option in form.part_options else ():
+        for value in values if option in form.part_options and option not in part else ():
             with suppress(Refusal):
                 exact = self.source.is_exact
                 read = cells.read(
@@ -167,9 +177,23 @@ class Parts:
         return False
 
 
-def _has_a_rule(cell: Cell) -> bool:
-    """Whether its writer may expect it to count."""
-    return bool(cell.title and re.match("[-+]?[0-9]", as_text(cell.value)))
+def _starts_with_a_name(text: str) -> bool:
+    return is_a_name(Entry.described("", text).name)
+
+
+def _whole(cell: Cell) -> str:
+    return f"{cell.title}: " * bool(cell.title) + as_text(cell.value)
+
+
+def _as_a_detail(clause: str) -> Cell:
+    """`15 de dano` and `gasta 6 de mana`. With any other word, it may mean something else."""
+    amounts = AMOUNT.findall(clause)
+    words = key_of(AMOUNT.sub(" ", clause)).split("_") if len(amounts) == 1 else []
+    meant = {DETAILS.get(word, word) for word in words if word not in FILLERS}
+    meant -= {unit for option in meant for unit in UNITS.get(option, ())}
+    if meant == {"pm"} and not set(words) & set(NAMES_OF_PM):
+        meant = set()  # it may cost actions, or PV
+    return Cell(meant.pop(), amounts[0]) if len(meant) == 1 else Cell("", None)
 
 
 def _items(value: object) -> list[object]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from bot.sheets.blocks import blocks
-from bot.sheets.decoration import are_dots, closed_tags, plain_lines
+from bot.sheets.decoration import USUAL_SCALE, are_dots, closed_tags, plain_lines
 from bot.sheets.numbers import EITHER_SIGN
 from bot.sheets.sources import MAX_ROWS, Cell, Reading
 from bot.sheets.titles import Titles, is_a_heading
@@ -30,6 +30,9 @@ PART = re.compile(r"\W*(poder|arma)(?:e?s)?\W*(nome:\S.*)", re.IGNORECASE)
 BULLET = re.compile(r"\s*(?:[-*•+>]|\[\*\])")
 OPENING = re.compile(r"^[^\w(\"“'—]+")
 SENTENCE_ENDS = tuple(".…”»,;")
+TITLED_TAG = re.compile(r"\[\w{1,12}=[\"']?([^\[\]\"']{1,60})[\"']?\]")  # as `[spoiler=Poderes]`
+TABLE_CELL = re.compile(r"[|\t│┃]")
+TABLE_RULE = re.compile(r"(?:\|[-: ]*+){2,}+|")  # or an empty line
 MOST_WORDS_IN_A_LABEL = 8
 MAX_LINE = 6000
 
@@ -45,10 +48,40 @@ def _lines(text: str, titles: Titles) -> Iterator[tuple[Cell, bool]]:
     if len(lines) > MAX_ROWS:
         raise Refusal(f"O texto passa do limite de {MAX_ROWS} linhas.")
     closed = closed_tags(text)
-    for number, line in enumerate(lines, 1):
-        for plain in plain_lines(line, closed, titles.knows):
-            for cell in pairs(plain, titles, f"linha {number}", run_together=len(lines) == 1):
-                yield cell, bool(BULLET.match(line))
+    plain = [
+        (each, f"linha {number}", bool(BULLET.match(line)))
+        for number, line in enumerate(lines, 1)
+        for each in plain_lines(TITLED_TAG.sub(_heading_of, line), closed, titles.knows)
+        if not TABLE_RULE.fullmatch(each)
+    ]
+    rows = [_row(each) for each, _, _ in plain]
+    header: list[str] = []  # that of the table under way
+    for (line, place, is_an_item), (row, below) in zip(plain, pairwise([*rows, []]), strict=True):
+        if len(below) == len(row) and _is_a_header(row, titles) and not _is_a_header(below, titles):
+            header = row
+        elif row and len(row) == len(header):
+            for title, value in zip(header, row, strict=True):
+                yield Cell(title, value or None, place), False
+        else:
+            header = []
+            for cell in pairs(line, titles, place, run_together=len(lines) == 1):
+                yield cell, is_an_item
+
+
+def _row(line: str) -> list[str]:
+    """Returns its cells, if it may be a row of a table."""
+    cells = TABLE_CELL.split(line.strip(" |\t│┃"))
+    return (
+        list(map(_bare, cells)) if cells[1:] and ":" not in line and len(line) <= MAX_LINE else []
+    )
+
+
+def _is_a_header(row: list[str], titles: Titles) -> bool:
+    return sum(_is_a_title(each, titles) for each in row) > max(1, len(row) / 2)
+
+
+def _heading_of(tag: re.Match[str]) -> str:
+    return f"<br>{tag[1].rstrip(': ')}:<br>" if is_a_heading(tag[1]) else tag[0]
 
 
 def _cells(text: str, titles: Titles) -> Iterator[Cell]:
@@ -95,8 +128,12 @@ def _pieces(line: str, titles: Titles, *, run_together: bool) -> list[str]:
     pieces: list[str] = []
     first, *others = map(str.strip, SEPARATOR.split(line))
     for separator, piece in zip(["", *others[::2]], [first, *others[1::2]], strict=True):
-        if pieces and separator in ";," and not _pair(piece, titles)[0]:
+        last_title = _pair(pieces[-1][:200], titles)[0] if pieces else ""
+        ends_a_name = separator == ";" and titles.name(last_title) == "nome"
+        if pieces and separator in ";," and not (ends_a_name or _pair(piece, titles)[0]):
             pieces[-1] += f"{separator} {piece}"
+        elif separator == "/" and not last_title and titles.knows(_bare(pieces[-1])):
+            pieces[-1] += f"/{piece}"
         elif PART.match(piece):
             pieces.append(piece)
         else:
@@ -130,7 +167,8 @@ def _pair(piece: str, titles: Titles) -> tuple[str, str]:
         if titles.knows(piece[: found.start()]):
             return piece[: found.start()], piece[found.end() :]
     title, _, dots = piece.rpartition(" ")
-    if len(dots) > 2 and dots[0] not in title and are_dots(dots) and titles.knows(title):
+    shortest = 3 if titles.knows(title) else USUAL_SCALE
+    if title and len(dots) >= shortest and dots[0] not in title and are_dots(dots):
         return title, dots
     for found in (each for joint in JOINTS for each in joint.finditer(piece[:100])):
         title, value = piece[: found.start()], piece[found.end() :]

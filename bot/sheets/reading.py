@@ -158,7 +158,7 @@ def _listed(document: object, titles: Titles, name: str = "", depth: int = 0) ->
     return [Pairs([("nome", name), *document.items])] if is_one else found
 
 
-def _flat(sheet: Pairs, titles: Titles) -> Iterator[tuple[str, object]]:
+def _flat(sheet: Pairs, titles: Titles, depth: int = 0) -> Iterator[tuple[str, object]]:
     """With groups such as `"atributos": {…}` opened."""
     for title, value in sheet.items:
         if isinstance(value, Pairs) and title == ACCOUNT:
@@ -166,7 +166,7 @@ def _flat(sheet: Pairs, titles: Titles) -> Iterator[tuple[str, object]]:
             yield from [(title, "…")] * held
         elif isinstance(value, Pairs) and titles.name(title) not in (None, *titles.parts, PROFILE):
             yield from ((f"{title} {key}", each) for key, each in value.items)
-        elif isinstance(value, Pairs) and not section_of(title):
-            yield from value.items
+        elif isinstance(value, Pairs) and not section_of(title) and depth < DEEPEST:
+            yield from _flat(value, titles, depth + 1)
         else:
             yield title, value

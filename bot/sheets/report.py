@@ -74,7 +74,7 @@ def _detail(form: AnyForm, each: Understood) -> str:
         for column, value in form.values(named.sheet).items()
         if type(value) is int and value and column not in each.read and not each.old
     ]
-    note = f"Não veio, e ficou no padrão: {shorten(listing(assumed), 150)}."
+    note = f"Ficou no padrão: {shorten(listing(assumed), 150)}."
     return f"{line}\n-# {escape(note)}" if assumed else line
 
 

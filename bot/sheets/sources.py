@@ -1,7 +1,8 @@
 """What every format and layout is turned into: named cells, each knowing where it came from."""
 
+import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from bot.sheets.titles import PAIRED, Titles
 from rules.names import shorten
@@ -10,6 +11,9 @@ from rules.systems import SYSTEMS
 
 MAX_ROWS = 5000
 MAX_COLUMNS = 100
+DESCRIBED = re.compile(
+    r"(?:[0-9]{1,2}(?:[.)]| [-–—]) )?(.{1,60}?)(?: ?\(([^()]+)\))?(?:(?: [-–—]|:) (.+))?"
+)
 
 
 class Cell(NamedTuple):
@@ -27,6 +31,13 @@ class Entry:
     name: str
     cells: list[Cell] = field(default_factory=list)
     named: bool = False  # its name came after `Nome:`
+
+    @classmethod
+    def described(cls, heading: str, text: str, *, named: bool = False) -> Self:
+        """`1) Raio (3 PM) - Queima.`"""
+        found = DESCRIBED.fullmatch(text)
+        name, *said = found.groups() if found else [text]
+        return cls(heading, name, [Cell("", each) for each in said if each], named)
 
 
 @dataclass

@@ -170,7 +170,8 @@ class Titles:
         """Returns the titles in one such as `HP/MP`."""
         is_short = isinstance(title, str) and len(title) <= MAX_TITLE
         parts = PAIRED.split(str(title)) if is_short and not self.column(title) else []
-        return parts if parts[1:] and all(map(self.column, parts)) else []
+        enough = any if "/" in str(title) and all(map(is_a_name, parts)) else all
+        return parts if parts[1:] and enough(map(self.column, parts)) else []
 
     def knows(self, title: object) -> bool:
         return bool(self.column(title) or self.paired(title))

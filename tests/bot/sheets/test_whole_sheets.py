@@ -163,3 +163,70 @@ async def test_what_is_left_of_its_pv_never_lowers_a_sheet(table):
     await paste(table, "Nome: Iara\nPV atual: 40")
     assert "guarda o máximo" in text_of(await paste(table, "Nome: Iara\nPV atual: 12"))
     assert (await exported(table))["Iara"]["pv"] == 40
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("ᴀᴛᴀǫᴜᴇ: ★★★★☆\nᴅᴇғᴇsᴀ: 2", {"ataque": 4, "defesa": 2}),
+        ("Ataque / Defesa / Esquiva: 6 / 4 / 5", {"ataque": 6, "defesa": 4, "esquiva": 5}),
+        ("HP/Chakra: 200/150", {"pv": 200, "pm": 0}),
+        ("| PV | PM | Dano |\n|---|---|---|\n| 55 | 20 | 12 |", {"pv": 55, "pm": 20, "dano": 12}),
+        ("[tr][td]PV[/td][td]PM[/td][/tr]\n[tr][td]55[/td][td]9[/td][/tr]", {"pv": 55, "pm": 9}),
+        ("Equipamento:\nEscudo de madeira\nDefesa: +2", {"defesa": 0}),
+        ("Destreza ➤ ★★☆☆☆", {"perfil": "Destreza: ★★☆☆☆"}),
+        ("Força: +3\nForça: era tudo que tinha", {"perfil": "Força: era tudo que tinha"}),
+        ("Habilidade: 3", {"poderes": []}),
+    ],
+)
+async def test_a_value_goes_to_what_it_belongs_to(table, text, values):
+    await paste(table, f"Nome: Jǫrd\n{text}", sistema="forum")
+    assert (await exported(table))["Jǫrd"].items() >= values.items()
+
+
+@pytest.mark.parametrize(
+    ("text", "power"),
+    [
+        ("[spoiler=Poderes]\nRaio\nDano: 20\nCusto: 5\n[/spoiler]", {"dano": 20, "pm": 5}),
+        ("Poderes:\n1) Raio\nDano: 20\n2) Chama\nDano: 5", {"dano": 20}),
+        ("Poderes:\nRaio (10 MP): 25 de dano", {"dano": 25, "pm": 10}),
+        ("Poderes: Raio (8 de dano), Uivo", {"dano": 8}),
+        ("Poderes:\nRaio\nCura: 25 PV | Custo: 15 PM", {"cura": 25, "pm": 15}),
+        (
+            "Poderes:\n• Raio — 2d6 de dano, gasta 6 de mana e 2 turnos de recarga",
+            {"dano": "2d6", "pm": 6, "recarga": 2},
+        ),
+    ],
+)
+async def test_a_powers_numbers_are_its_own_however_it_is_listed(table, text, power):
+    await paste(table, f"Nome: Iara\n{text}", sistema="forum")
+    sheet = (await exported(table))["Iara"]
+    assert (sheet["dano"], sheet["pm"]) == (10, 0)
+    assert sheet["poderes"][0].items() >= {"nome": "Raio", **power}.items()
+
+
+@pytest.mark.parametrize("said", ["2 turnos de dano", "custa 5 PV", "custo 3", "cura 2 rodadas"])
+async def test_a_number_that_may_mean_something_else_stays_text_and_is_named(table, said):
+    card = await paste(table, f"Nome: Iara\nPoderes:\nRaio: {said}", sistema="forum")
+    assert f"{said} (é só texto)" in text_of(card)
+    [power] = (await exported(table))["Iara"]["poderes"]
+    assert {key: value for key, value in power.items() if value and key != "testes"} == {
+        "nome": "Raio",
+        "texto": said,
+    }
+
+
+async def test_a_name_ends_at_a_semicolon(table):
+    card = await paste(table, "Nome: Lisandra; F2, H3; 10 PVs", sistema="forum")
+    assert list(await exported(table)) == ["Lisandra"] and "F2, H3; 10 PVs" in text_of(card)
+
+
+async def test_a_label_with_nothing_under_it_is_named(table):
+    card = await paste(table, "Nome: Iara\n「 Sorte 」 3\n「 Jutsus 」\nRaio", sistema="forum")
+    assert "Sorte" in text_of(card)
+
+
+async def test_a_bar_nested_in_a_json_group_is_read(table):
+    text = json.dumps([{"nome": "Goblin", "status": {"hp": {"atual": 10, "max": 25}}}])
+    await paste(table, text, sistema="forum")
+    assert (await exported(table))["Goblin"]["pv"] == 25
