@@ -50,6 +50,7 @@ async def erase(context: Context, confirmar: Annotated[bool, Option("")] = False
             closed = await erasure.closed_fights(tx, owner.guild_id)
         changed = [await _erase_from(context, fight) for fight in closed]
     async with context.changing_server() as tx:
+        await erasure.erase_roll_labels(tx, *owner)
         await drafts.remove_all(tx, *owner)
         await followups.remove_all(tx, owner)
     total = sum(map(bool, changed))

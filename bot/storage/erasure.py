@@ -2,18 +2,21 @@
 
 import asyncio
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sqlalchemy import delete, select, update
 
 from bot.storage import codec, fights, tables
 from bot.storage.database import AnyRow, Conflict, Tx
 from bot.storage.documents import Action, Json
+from rules.dice.notation import without_labels
 from rules.events import ROLL_MARK
 from rules.fight import Person
+from rules.refusal import Refusal
 from rules.systems import SYSTEMS
 
 ERASED = "(texto apagado)"
-WRITTEN_OPTIONS = ("texto", "descricao")
+WRITTEN_OPTIONS = ("texto", "descricao", "dados")
 _f = tables.fights.c
 _e = tables.entries.c
 _c = tables.corrections.c
@@ -48,6 +51,24 @@ async def erase(tx: Tx, fight: AnyRow, first: int, last: int, person: Person) ->
     return changed
 
 
+async def erase_roll_labels(tx: Tx, guild_id: int, person: Person) -> None:
+    """From the copies that buttons use, of rolls made in a closed fight or in none."""
+    rolls = tables.rolls.c
+    is_open = select(_f.id).where(_f.id == rolls.fight_id, _f.open_channel_id.is_not(None)).exists()
+    theirs = rolls.guild_id == guild_id, rolls.person == person, ~is_open
+    for notation in list(await tx.scalars(select(rolls.notation).where(*theirs).distinct())):
+        if (bare := _unlabelled(notation)) != notation:
+            alike = update(tables.rolls).where(*theirs, rolls.notation == notation)
+            await tx.execute(alike.values(notation=bare))
+
+
+def _unlabelled(notation: str) -> str:
+    bars = "||" if notation.startswith("||") else ""
+    with suppress(Refusal):
+        return bars + without_labels(notation.strip("|")) + bars
+    return notation
+
+
 def _without(person: Person, row: AnyRow, fight_type: type) -> tuple[Json, list[int]]:
     """Returns the row's new values, if any, and the places of the person's prose in its events."""
     try:
@@ -63,6 +84,8 @@ def _without(person: Person, row: AnyRow, fight_type: type) -> tuple[Json, list[
             places.append(place)
         elif tag == "ProseReturned" and event["owner"] == person:
             event["text"] = ERASED
+        elif tag in ("FreeRoll", "SecretRoll") and action["person"] == person:
+            event["notation"] = _unlabelled(event["notation"])
     for prose in _held_prose(state):
         if prose.get("author") == person:
             _blank(prose)
@@ -94,6 +117,8 @@ def _held_prose(node: object) -> Iterator[Json]:
 def _blank(prose: Json) -> None:
     """Its rolls keep a place in the text, behind a spoiler if any of them may have been."""
     prose.pop("portrait", None)
+    for roll in prose.get("rolls", ()):
+        roll["notation"] = _unlabelled(roll["notation"])
     if text := prose["text"]:
         rolls = " ".join(ROLL_MARK * text.count(ROLL_MARK))
         prose["text"] = f"{ERASED} {f'||{rolls}||' if rolls and '||' in text else rolls}".strip()

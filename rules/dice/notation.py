@@ -65,6 +65,12 @@ def parse_formula(typed: str) -> Expression:
     return formula
 
 
+def without_labels(typed: str) -> str:
+    """The same roll, with none of its author's words."""
+    rolls = (labels.without_part_labels(each.typed).split() for each in parse(typed).rolls)
+    return "; ".join(map(" ".join, rolls))
+
+
 def stretches(normal: str) -> Iterator[tuple[int, int]]:
     """Between the semicolons that are outside parentheses."""
     start = depth = 0

@@ -10,7 +10,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.cli.verification import verify
-from bot.storage import backup, checkup, fights, tables
+from bot.storage import backup, checkup, fights, rolls, tables
 from rules.events import Prose
 from tests.support.table import picture, refused, text_of
 
@@ -43,10 +43,15 @@ async def chronicle(table):
 async def test_writing_and_portraits_go_and_dice_and_results_stay(table):
     await table.forum()
     await table.upload("ana", picture(), command="ficha retrato")
-    await table("ana: /post texto:segredo um [1d20] [ataque Bia]")
+    await table("ana: /post texto:segredo um [1d20 segredo rolado] [ataque Bia]")
     await table.fill("ana", await table.press("ana", "Editar"), "segredo corrigido")
     await table("bia: /post texto:palavra de Bia [defesa]")
     await table.say("ana", "segredo dito [1d6]")
+    await table(
+        "ana: /rolar dados:segredo 2#1d6[segredo]+2 > 3; 1d4 segredo",
+        "ana: /rolar dados:||1d6 segredo||",
+        "ana: /rolar dados:1d6 segredo secreto:True",
+    )
     await table("ana: /post texto:segredo desfeito", "mestre: /combate desfazer")
     await table.refuses("ana: /post texto:segredo recusado [ataque Ninguém]", "Ninguém")
     await table("mestre: /combate encerrar")
@@ -69,10 +74,13 @@ async def test_an_open_fight_and_another_server_keep_it(table):
     await table("ana: /post texto:noutro servidor", "mestre: /combate encerrar")
     table.guild_id, table.channel_id = 7, 7
     await table("mestre: /cena abrir", "mestre: /narrar texto:ainda aberto")
+    await table("mestre: /rolar dados:1d6 armadilha")
     await erase(table, "ana")
     await erase(table, "mestre")
     stored = await everything_stored(table)
     assert "noutro servidor" in stored and "ainda aberto" in stored
+    async with table.database.transaction() as tx:
+        assert [each.notation for each in await rolls.in_server(tx, 7)] == ["1d6 armadilha"]
 
 
 async def test_prose_that_waited_with_an_order_goes_too(table):
