@@ -9,8 +9,6 @@ from rules.names import fold
 from rules.refusal import Refusal
 from rules.system import Play, System
 
-AFTER_THE_FIGHT = "O que se compra ou ganha de presente numa luta só vale depois dela."
-
 
 def restock(
     system: System[F], fight: F, combatant: Combatant, account: Account, server_house: Any
@@ -27,7 +25,8 @@ def restock(
 def why_lacking(combatant: Combatant, thing: str) -> str | None:
     if combatant.account.count(thing):
         return None
-    return f"{combatant.name} não tem {thing} na mochila. {AFTER_THE_FIGHT}"
+    more = "mais " if fold(thing) in map(fold, combatant.spent) else ""
+    return f"{combatant.name} não tem {more}{thing} na mochila."
 
 
 def spend(combatant: Combatant, thing: str) -> None:

@@ -6,11 +6,14 @@ from bot.commanding import lookup
 from bot.commanding.commands import Commands
 from bot.commanding.context import Context
 from bot.commanding.options import Option
-from bot.commanding.questions import Question
+from bot.commanding.questions import Question, amended
 from bot.commanding.request import PersonId
 from bot.commanding.voice import narrate
 from bot.commands.opening import server_if_allowed
+from bot.commands.posts.checking import read
 from bot.commands.suggestions import DEADLINES, Anybody, from_fight
+from bot.inputs.trials import ASK
+from bot.storage.fights import Record
 from bot.views.card import Card, Form, Link
 from bot.views.durations import read_deadline
 from rules import clocks, roster, rounds
@@ -90,6 +93,7 @@ async def tell(
     context: Context,
     texto: Annotated[str | None, Option("Deixe em branco para escrever vários parágrafos")] = None,
     segurar: Annotated[bool | None, Option("As rodadas esperam a narração? (quem narra)")] = None,
+    confirmar: Annotated[bool, Option("")] = False,
 ) -> Card:
     def check(fight: AnyFight) -> None:
         plays = any(c.owner == context.caller.id for c in fight.present)
@@ -113,6 +117,8 @@ async def tell(
     ):
         return await _with_no_scene(context, texto)
     if texto is not None or segurar is not None:
+        if texto and record and not confirmar:
+            await _ask_about_tests(context, record, texto)
         card = await context.apply(write)
         if any(game.finds_an_action(texto or "") for game in context.registry.games.values()):
             card.lead = (
@@ -124,6 +130,25 @@ async def tell(
     # The form names no moment: prose that took an hour to write must not be refused as stale.
     form = Form("Narrar", "O que acontece", Link("narrar", {"texto": ""}, record.id))
     return Card(form=form, private=True)
+
+
+async def _ask_about_tests(context: Context, record: Record, text: str) -> None:
+    """As mere text, a test would be asked of nobody, and a secret one would be published."""
+    posting = context.game(record).posting
+    try:
+        reading = await context.journal.work_out(
+            record, lambda: read(posting, record.fight, context.caller.id, text)
+        )
+    except Refusal:
+        return
+    for bracket, action in reading.actions:
+        if action.name == ASK:
+            answers = {
+                "Postar, e pedir o teste": Move("post", {"texto": text}),
+                "Narrar só como texto": amended(context.move, confirmar=True),
+            }
+            question = f"Em /narrar, {bracket.text} é só texto. Quer pedir esse teste?"
+            raise Question(question, answers, fight=record.id)
 
 
 async def _with_no_scene(context: Context, text: str | None) -> Card:

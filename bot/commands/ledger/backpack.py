@@ -25,10 +25,10 @@ from bot.views.markup import bold, clip, escape, mention
 from rules.accounts import MAX_BALANCE, MAX_THINGS, Account, Change, Ware
 from rules.names import find_one, listing
 from rules.refusal import Refusal
-from rules.things import AFTER_THE_FIGHT
 
 MOST_ENTRIES = 8
 MOST_USES = 20
+AFTER_THE_FIGHT = " O que se compra ou ganha de presente numa luta só vale depois dela."
 commands = Commands()
 
 
@@ -176,15 +176,18 @@ async def _buy(context: Context, books: Books, stored: StoredSheet, typed: str, 
         )
         what, price = (escape(accounts.amount_of(each, books.labels)) for each in (bought, cost))
         lead = f"🛒 Comprou {what}, por {price}."
-        played = await fights.played_by(tx, context.request.guild_id, stored.owner)
-        if any(c.sheet_id == stored.id for r in played if r.fight.round for c in r.fight.present):
-            lead += f" {AFTER_THE_FIGHT}"
+        lead += AFTER_THE_FIGHT * await _is_fighting(context, tx, stored)
         card = await _card(tx, books, stored, account, lead)
     return _in_its_place(context, card)
 
 
 def _in_its_place(context: Context, card: Card) -> Card:
     return replace(card, replaces=context.request.link is not None)
+
+
+async def _is_fighting(context: Context, tx: Tx, stored: StoredSheet) -> bool:
+    played = await fights.played_by(tx, context.request.guild_id, stored.owner)
+    return any(c.sheet_id == stored.id for r in played if r.fight.round for c in r.fight.present)
 
 
 async def _give(
@@ -203,9 +206,12 @@ async def _give(
             raise Refusal(f"Isso já é de {giver.name}. Em “para” vai outro personagem.")
         await _change(context, tx, books, giver, "presente", -gift, reason=f"para {taker.name}")
         await _change(context, tx, books, taker, "presente", gift, reason=f"de {giver.name}")
+        waits = not is_coins and await _is_fighting(context, tx, taker)
     what = escape(accounts.amount_of(gift, books.labels))
     lead = f"🤲 {bold(giver.name)} dá {what} a {bold(taker.name)} ({mention(taker.owner)})."
-    return Card(lead=lead, notify=[taker.owner] * (taker.owner != giver.owner))
+    return Card(
+        lead=lead + AFTER_THE_FIGHT * waits, notify=[taker.owner] * (taker.owner != giver.owner)
+    )
 
 
 async def _use_here(

@@ -32,6 +32,7 @@ MOST_PINGED = 50
 ROOM = 5000
 ANY_AMOUNT = (-MAX_BALANCE, MAX_BALANCE)
 ALREADY = {"paid": "já foi paga", "refused": "foi recusada", "undone": "já foi desfeita"}
+PAID_BEFORE = "❗ Uma recompensa igual já tinha sido paga nesta missão.\n"
 RewardId = Annotated[str, Option("")]
 commands = Commands()
 
@@ -97,8 +98,10 @@ async def reward(
         asked.payments = [Payment(each.id, each.name, each.owner, changes) for each in paid]
         if record and any(each in here for each in paid):
             asked.fight_id = record.id
+        earlier = await rewards.paid_for(tx, request.guild_id, record.id) if record else []
         new = StoredReward(request.id, "waiting", asked)
-        card = await (_pay if staff else _ask_staff)(context, tx, books, new)
+        repeats = any(each.payments == asked.payments for each in earlier)
+        card = await (_pay if staff else _ask_staff)(context, tx, books, new, PAID_BEFORE * repeats)
         await rewards.add(tx, request.guild_id, new._replace(state="paid" if staff else "waiting"))
     if gone := [] if quem or jogador else characters.without_a_sheet(record, here):
         card.body += f"\n-# Ficou de fora, por não ter mais ficha: {escape(listing(gone))}."
@@ -147,11 +150,13 @@ def waiting_buttons(reward_id: str, which: str = "") -> Row:
     ]
 
 
-async def _ask_staff(context: Context, tx: Tx, books: Books, asked: StoredReward) -> Card:
+async def _ask_staff(
+    context: Context, tx: Tx, books: Books, asked: StoredReward, note: str
+) -> Card:
     if len(await rewards.waiting(tx, context.request.guild_id)) >= MAX_WAITING:
         raise Refusal(f"Já há {MAX_WAITING} recompensas esperando a staff, que é o limite.")
     card = Card(
-        "\n".join(accounts.payments(asked.reward, books.labels)),
+        note + "\n".join(accounts.payments(asked.reward, books.labels)),
         "Recompensa à espera da staff",
         f"⏳ {mention(context.caller.id)} pede esta recompensa em <#{asked.reward.channel_id}>.",
         rows=[waiting_buttons(asked.id)],
@@ -191,14 +196,16 @@ def _both(stored: StoredSheet, after: Account) -> tuple[object, object]:
     return system.with_account(sheet, stored.account), system.with_account(sheet, after)
 
 
-async def _pay(context: Context, tx: Tx, books: Books, stored: StoredReward) -> Card:
+async def _pay(
+    context: Context, tx: Tx, books: Books, stored: StoredReward, note: str = ""
+) -> Card:
     reward = stored.reward
     gains = await _enter(
         context, tx, books, reward, "saldo inicial" if reward.opens else "recompensa"
     )
     owners = list(dict.fromkeys(each.owner for each in reward.payments))[:MOST_PINGED]
     return Card(
-        clip("\n".join([*accounts.payments(reward, books.labels), *gains]), ROOM),
+        clip(note + "\n".join([*accounts.payments(reward, books.labels), *gains]), ROOM),
         "Recompensa",
         f"🎁 {' '.join(map(mention, owners))}: {escape(context.caller.name)} pagou uma recompensa.",
         owners,

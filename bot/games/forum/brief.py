@@ -9,7 +9,6 @@ from rules.events import Event, RoundBegan
 from rules.fight import Blow
 from rules.forum import events as e
 from rules.forum.aftermath import row_of
-from rules.forum.house.ruleset import Row
 from rules.forum.state import ForumFight
 from rules.names import fold, listing
 
@@ -122,12 +121,29 @@ def _opens(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> bool:
     return row_of(fight, verdict).counter and not event.counter
 
 
-def _score(event: e.Resolved, verdict: e.Verdict, row: Row | None, *, back: bool = False) -> str:
+def _turns_on_the_totals(verdict: e.Verdict, fight: ForumFight) -> bool:
+    """A save may ignore the attack's total, and a row may throw a die of its own."""
+    condition = row_of(fight, verdict).condition
+    rule = fight.rules.reactions[verdict.reaction]
+    return rule.reads_total("atacante") and not (condition and condition.has_dice)
+
+
+def _score(
+    event: e.Resolved,
+    verdict: e.Verdict,
+    fight: ForumFight,
+    *,
+    named: bool = True,
+    back: bool = False,
+) -> str:
     """The row's name, where it adds something, and the totals, the line's subject's first."""
-    parts = (
-        [escape(row.name)] if row and not (row.is_usual or fold(row.name) in SAID_ALREADY) else []
-    )
-    if event.attack is not None and verdict.opposition is not None:
+    row = row_of(fight, verdict)
+    parts = [escape(row.name)] * (named and not (row.is_usual or fold(row.name) in SAID_ALREADY))
+    if (
+        event.attack is not None
+        and verdict.opposition is not None
+        and _turns_on_the_totals(verdict, fight)
+    ):
         totals = [number(event.attack), number(verdict.opposition)]
         parts.append(" × ".join(reversed(totals) if back else totals))
     return f" ({', '.join(parts)})" if parts else ""
@@ -141,7 +157,7 @@ def _hit(event: e.Resolved, verdict: e.Verdict, fight: ForumFight, verb: str = "
         .format(_attackers(event, fight), how, bold(fight[verdict.target].name))
     )
     powers = f" com {escape(listing(event.powers))}" if event.powers else ""
-    return line + powers + _score(event, verdict, row_of(fight, verdict))
+    return line + powers + _score(event, verdict, fight)
 
 
 def _back(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
@@ -149,7 +165,7 @@ def _back(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
     if verdict.reaction != "revidar":
         return f"↩️ {opener} se fere no ataque"
     line = HITS[verdict.grade].format(bold(fight[verdict.target].name), "revida e ", opener)
-    return line + _score(event, verdict, None, back=True)
+    return line + _score(event, verdict, fight, named=False, back=True)
 
 
 def _miss(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
@@ -161,7 +177,7 @@ def _miss(event: e.Resolved, verdict: e.Verdict, fight: ForumFight) -> str:
         attackers=_attackers(event, fight),
         blow="contra-ataque" if event.counter else "ataque",
     )
-    line += _score(event, verdict, row, back=told != MISSES["aceitar"])
+    line += _score(event, verdict, fight, back=told != MISSES["aceitar"])
     if not _opens(event, verdict, fight):
         return f"{line}."
     return f"{line}{', que' if told == MISSES['aceitar'] else ' e'} ganha um contra-ataque."

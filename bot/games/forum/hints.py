@@ -37,14 +37,15 @@ def _own_total(fight: ForumFight, clash: Clash, fighter: Fighter, answer: Answer
     """With no answer, the attack's."""
     rules = fight.rules
     noun = rules.reactions[answer.reaction].noun if answer else "ataque"
+    noun = noun if noun.isupper() else noun.lower()
     if answer and reads_the_blow(rules, answer):
-        return f"{noun.lower()}: depende do golpe"
+        return f"{noun} depende do golpe"
     if (found := own_side(fight, clash, fighter.id, answer, MOST_THROWS)) is None:
-        return f"{noun.lower()}: veja /chances"
+        return f"{noun} em /chances"
     low, high = min(found.totals), max(found.totals)
     reach = number(low) if low == high else f"de {number(low)} a {number(high)}"
     damage = "" if answer or found.full is None else f", dano {found.full}"
-    return f"{noun.lower()} {reach}{damage}"
+    return f"{noun} {reach}{damage}"
 
 
 def reactions(

@@ -32,10 +32,11 @@ from rules.forum.house.naming import MAX_KEY
 from rules.forum.house.ruleset import Ruleset
 from rules.forum.house.sections import MAX_TEMPO, MAX_VALUE
 from rules.forum.model import ForumSheet
-from rules.forum.state import ForumHouse
+from rules.forum.state import ForumFight, ForumHouse
 from rules.forum.system import FORUM
 from rules.names import clean_name, listing
 from rules.refusal import Refusal
+from rules.system import Play
 
 MAX_KEPT = 200
 SPENT = "barras_gastas"
@@ -230,6 +231,10 @@ class ForumForm(SheetForm[ForumSheet]):
             lines[-1] += " · bloqueia balas"
         if actions := self._own_actions(sheet):
             lines[-1] += f" · **{count(actions, 'ação', 'ações')}** por rodada"
+        if changed := [
+            f"{escape(rules.label(k))} **{v}**" for k, v in self._in_play(sheet).items()
+        ]:
+            lines.append(f"⚔️ Começa o combate com {listing(changed)}.")
         if lost := [f"{amount} de {bar_name(rules, bar)}" for bar, amount in sheet.lost.items()]:
             lines.append(f"🩹 Perdeu {listing(lost)}; `/ficha descansar` recupera.")
         lines += (show_power(rules, power) for power in sheets.with_powers(rules, sheet).powers)
@@ -246,6 +251,15 @@ class ForumForm(SheetForm[ForumSheet]):
             lines.append(f"-# Sem uso em {escape(rules.name)}, mas guardado: {escape(kept)}.")
         lines += (f"❗ {escape(doubt)}" for doubt in self.doubts(sheet))
         return "\n".join(lines)
+
+    def _in_play(self, sheet: ForumSheet) -> dict[str, int]:
+        """The values that its passives change, and the bars that do not start full."""
+        play = Play(FORUM, ForumFight(name="", narrators=[], house=self.house), lambda faces: 1)
+        try:
+            new = FORUM.enlist(play, id=1, name="", side="", owner="", sheet_id=None, sheet=sheet)
+        except Refusal:  # `doubts` says why
+            return {}
+        return new.changed | {bar: now for bar, now in new.bars.items() if now != new.maxima[bar]}
 
     def outline(self, sheet: ForumSheet) -> str:
         given = {key: value for key, value in (sheet.fixed | sheet.values).items() if value}

@@ -88,7 +88,8 @@ def describe(event: Event, fight: ForumFight) -> str:
         case e.OpeningLapsed(who):
             return f"{name(who)} perde a chance de contra-atacar."
         case e.PostedAhead(who):
-            when = "post da sua vez" if fight.rules.fixed_order else "post da próxima rodada"
+            is_yet_to_play = fight.rules.fixed_order and not fight[who].posted
+            when = "post da sua vez" if is_yet_to_play else "post da próxima rodada"
             return f"⏭️ {name(who)} já deixou pronto o {when}."
         case e.AheadWithdrawn(who):
             return f"🚫 O post adiantado de {name(who)} foi retirado."

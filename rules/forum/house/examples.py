@@ -102,7 +102,7 @@ class _Trial:
         self._compare(contest, resolved)
         if example.condicoes is not None:
             aftermath.of_clash(self.play, clash, resolved)
-            self._compare_conditions(target, example.condicoes)
+            self._compare_conditions(target, example.condicoes, contest, resolved.verdicts[0])
 
     def _reaction(self, usual: str) -> str:
         key = key_of(self.example.reacao or usual)
@@ -232,11 +232,15 @@ class _Trial:
                 working = self._working(contest, verdict)
                 raise _Wrong((), f"esperava {key} {expected}, e deu {value}. {working}")
 
-    def _compare_conditions(self, target: Fighter, expected: list[str]) -> None:
+    def _compare_conditions(
+        self, target: Fighter, expected: list[str], contest: Contest, verdict: Verdict
+    ) -> None:
         found = [effect.condition for effect in target.effects if effect.condition]
         if set(found) != set(expected):
-            wanted, got = (listing(each) or "nenhuma" for each in (expected, found))
-            raise _Wrong((), f"esperava as condições {wanted}, e o alvo ficou com {got}")
+            wanted = f"o alvo com {listing(expected)}" if expected else "o alvo sem condições"
+            got = f"ficou com {listing(found)}" if found else "ficou sem nenhuma"
+            got = "caiu, e quem cai não recebe condições" if target.down else got
+            raise _Wrong((), f"esperava {wanted}, e ele {got}. {self._working(contest, verdict)}")
 
     def _working(self, contest: Contest, verdict: Verdict) -> str:
         target, reaction = contest.targets[0]

@@ -272,3 +272,65 @@ async def test_the_roll_that_may_end_a_condition_shows_its_die(table, faces):
     faces += [3]
     await table(NEXT_ROUND)
     assert "🎲 3: Forte continua" in text_of(await table("ana: /combate historico"))
+
+
+SAVES = """
+nome = "Salvas"
+[atributos]
+guarda = 3
+[derivados]
+pv = "20"
+fúria = "3"
+[barras]
+fúria = { inicio = 0 }
+[ataque]
+dado = "1d1"
+dano = "5"
+[aceitar]
+total = "guarda"
+escada = [{ se = "CONDITION", nome = "Resistiu" }, { dano = "atacante.completo" }]
+[condicoes]
+caído = { muda = { guarda = -2 } }
+[poderes]
+Cota = { passivo = true, muda = { guarda = 5 } }
+Rasteira = { ao_acertar = { aplica = "caído" } }
+"""
+
+
+async def under_saves(table, condition="margem < 0", more=""):
+    text = SAVES.replace("CONDITION", condition) + more
+    return await table.upload("admin", text.encode(), command="regras sistema")
+
+
+@pytest.mark.parametrize(
+    ("condition", "told"),
+    [
+        ("margem < 0", "(Resistiu, 1 × 3)"),
+        ("alvo.total > 2", "(Resistiu)"),
+        ("1d1 > margem", "(Resistiu)"),
+    ],
+)
+async def test_a_score_is_shown_only_where_it_decided(table, condition, told):
+    await under_saves(table, condition)
+    await table("mestre: /combate abrir resolucao:imediata")
+    for name in "Ana", "Bia":
+        who = name.lower()
+        await table(f"{who}: /ficha criar forum nome:{name}", f"{who}: /combate entrar")
+    assert told in text_of(await table("mestre: /iniciativa", "ana: /ataque alvo:Bia"))
+
+
+async def test_a_sheet_says_what_its_armour_and_empty_bars_come_to(table):
+    await under_saves(table)
+    await table("ana: /ficha colar texto:Nome: Ana; Poderes: Cota")
+    assert "Começa o combate com Guarda 8 e Fúria 0." in text_of(await table("ana: /ficha ver"))
+
+
+async def test_an_example_says_that_the_fallen_take_no_condition(table):
+    example = """
+[[exemplos]]
+atacante = { dado = 1, poderes = ["Rasteira"] }
+alvo = { guarda = 0, pv = 5 }
+condicoes = ["caído"]
+"""
+    said = text_of(await under_saves(table, more=example))
+    assert "e ele caiu" in said and "A conta foi esta" in said

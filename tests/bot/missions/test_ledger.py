@@ -197,3 +197,19 @@ async def test_one_bad_row_of_balances_stops_them_all(table):
     card = await table.upload("admin", b"nome;xp\nAna;5\nZeca;3", command="recompensa")
     assert refused(card) and "Zeca" in text_of(card)
     assert await account(table) == (0, 0, {})
+
+
+async def test_staff_are_told_of_a_reward_like_one_that_the_mission_has_paid(table):
+    await scene(table)
+    assert "igual" not in text_of(await table("admin: /recompensa xp:5"))
+    assert "igual" not in text_of(await table("mestre: /recompensa xp:6"))
+    assert "igual já tinha sido paga" in text_of(await table("mestre: /recompensa xp:5"))
+
+
+async def test_a_gift_says_when_it_waits_and_a_refusal_that_none_is_left(table):
+    await scene(table)
+    await table(POTION, POTION, HURT)
+    await table.refuses("ana: /post texto:" + "[usar Poção] " * 3, "não tem mais Poção")
+    assert "depois dela" not in text_of(await table("ana: /mochila dar:Poção para:Bia"))
+    await start_fight(table)
+    assert "depois dela" in text_of(await table("ana: /mochila dar:Poção para:Bia"))

@@ -155,3 +155,13 @@ async def test_a_test_is_rolled_for_the_silent_after_a_cronicas_fight_is_decided
     assert (await table.record()).fight.phase == "desfecho"
     await table("mestre: /combate avancar")
     assert not (await table.record()).fight.trials
+
+
+async def test_narrating_one_asks_before_it_is_published_as_text(table):
+    await scene(table)
+    line = "mestre: /narrar texto:O chão cede. [teste secreto todos: Faro 12]"
+    await table.refuses(line, "Quer pedir esse teste?")
+    asked = text_of(await table.press("mestre", "Postar, e pedir o teste"))
+    assert "O chão cede." in asked and "12" not in asked and table.control("Rolar")
+    await table.refuses(line, "Quer pedir esse teste?")
+    assert "Faro 12" in text_of(await table.press("mestre", "Narrar só como texto"))
