@@ -1,9 +1,11 @@
 """`escaramuca bot`: from the token to a clean stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
+import platform
 import signal
 import sys
 import threading
@@ -33,10 +35,17 @@ def keep_the_loop_responsive() -> None:
     sys.setswitchinterval(0.001)
 
 
+def _return_spare_memory() -> None:
+    """A start with no bytecode cached compiles the bot, and glibc would keep the 4 MB it took."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 async def serve(app: App, territory: Territory, settings: Settings) -> None:
     client = Client(app, territory, reads_messages=settings.message_content)
     client.background.deadlines.heartbeat_file = settings.heartbeat_file
     keep_the_loop_responsive()
+    _return_spare_memory()
     stop = asyncio.Event()
     for each in signal.SIGTERM, signal.SIGINT:
         with suppress(NotImplementedError):  # Windows has only Ctrl+C, which needs no handler

@@ -49,13 +49,15 @@ async def test_a_disk_with_little_room_gets_no_copy_and_loses_none(table, tmp_pa
     assert dailies(tmp_path) == before
 
 
-async def test_it_runs_by_itself_unless_it_is_turned_off(table, tmp_path):
+async def test_it_runs_by_itself_unless_it_is_turned_off(table, tmp_path, caplog):
+    caplog.set_level("INFO")
     await daily_backup.keep_making(table.database.file, tmp_path, 0)
     assert not dailies(tmp_path)
     making = asyncio.create_task(daily_backup.keep_making(table.database.file, tmp_path, 1))
     async with asyncio.timeout(60):
-        while not dailies(tmp_path):
+        while "Backup salvo" not in caplog.text:
             await asyncio.sleep(0.01)
+    assert dailies(tmp_path)
     making.cancel()
     await asyncio.wait([making])
 
