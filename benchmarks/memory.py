@@ -82,9 +82,7 @@ async def main():
                 print(f"at the peak: {gauge.peak} MB; afterwards: {gauge.now()} MB")
             finally:
                 await bot.stop()
-    refused = [
-        name for name, said in zip(UPLOADS, answers, strict=True) if "passaria do limite" in said
-    ]
+    refused = [name for name, said in zip(UPLOADS, answers, strict=True) if "memória" in said]
     print("largest uploads refused for want of room:", ", ".join(refused) or "none")
     assert gauge.peak < LIMIT
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.storage import drafts
 from rules.forum.house.models import model
 from tests.support.table import FORUM, WRITE, refused, text_of
 
@@ -65,3 +66,72 @@ async def test_in_a_joint_attack_each_drains_from_an_equal_share(table):
     left = await table.column("pv")
     assert (left["Ana"], left["Caio"]) == (10 + (100 - left["Bia"]) // 2, 10), text_of(card)
     assert left["Bia"] < 90
+
+
+async def test_one_pv_is_enough_to_stand(table):
+    await table.forum()
+    await table("mestre: /combate ajustar alvo:Bia campo:pv valor:1")
+    fight = (await table.record()).fight
+    assert [(c.down, c.standing) for c in fight.combatants] == [(False, True)] * 2
+
+
+async def test_spending_the_last_action_ends_the_post(table):
+    await table.forum(options="tempo:1")
+    assert "gastou a última ação" in text_of(await table("ana: /ataque alvo:Bia"))
+
+
+async def test_whoever_leaves_a_joint_attack_is_taken_out_of_it(table):
+    await table.forum("Ana", "Caio", "Bia")
+    await table("ana: /ataque alvo:Bia com:Caio", "caio: /juntar")
+    await table("mestre: /combate ajustar alvo:Caio campo:pv valor:0")
+    [clash] = (await table.record()).fight.clashes
+    assert [strike.fighter for strike in clash.strikes] == [clash.opener]
+
+
+async def test_a_post_accepts_or_declines_only_the_invitation_that_it_names(table):
+    await table.forum("Ana", "Caio", "Bia")
+    await table("ana: /ataque alvo:Bia com:Caio", "ana: /ataque alvo:Bia com:Caio")
+    await table("caio: /recusar ataque:1")
+    assert [len(each.invited) for each in (await table.record()).fight.clashes] == [0, 1]
+
+
+async def test_a_duel_reopened_and_won_again_reveals_its_new_seed(table):
+    await table("admin: /regras forum dado:1d1 dado_iniciativa:1d1")
+    for name in "Ana", "Bia":
+        await table(f"{name.lower()}: /ficha criar forum nome:{name} pv:5 ataque:9")
+    await table("ana: /duelo oponente:bia")
+    await table.press("bia", "Aceitar duelo")
+    await table("ana: /ataque alvo:Bia", "bia: /aceitar", "admin: /combate desfazer")
+    card = await table("bia: /aceitar")
+    first, second = (await table.record()).seeds
+    revealed = b"".join(file.data for file in card.files).decode()
+    assert second in revealed and first not in revealed
+
+
+async def test_prose_that_comes_back_outdates_publicar_and_outlives_the_next_post(table):
+    await table.cronicas()
+    await table("bia: /post texto:guardado [ataque Ana]")
+    await table.fill("bia", await table.press("bia", WRITE), "Novo.")
+    shown = table.control("Publicar")
+    key = table.guild_id, table.channel_id, "bia"
+    async with table.database.transaction() as tx:
+        before = await drafts.load(tx, *key)
+    await table("bia: /cancelar")
+    await table.refuses(table.pressing("bia", shown), "mudou")
+    await table("bia: /post texto:Outra coisa.")
+    async with table.database.transaction() as tx:
+        after = await drafts.load(tx, *key)
+    assert after.prose == "Novo.\n\nguardado" and after.version > before.version + 1
+
+
+async def test_staff_who_name_no_sheet_get_the_one_that_waits(table):
+    assert "Para exigi-la" in text_of(await table("admin: /ficha aprovar"))
+    await table("admin: /regras servidor aprovar:sim")
+    assert "Para exigi-la" not in text_of(await table("admin: /ficha aprovar"))
+    await table(
+        "ana: /ficha criar forum nome:Velha", "admin: /ficha aprovar nome:Velha recusar:sim"
+    )
+    await table("ana: /ficha criar forum nome:Nova", "bia: /ficha criar forum nome:Nova")
+    await table.refuses("admin: /ficha aprovar nome:Nova", "Mais de uma pessoa")
+    assert "Nova foi aprovada" in text_of(await table("admin: /ficha aprovar jogador:ana"))
+    assert "@bia" in text_of(await table("admin: /ficha aprovar nome:Nova"))

@@ -291,6 +291,7 @@ total = "guarda"
 escada = [{ se = "CONDITION", nome = "Resistiu" }, { dano = "atacante.completo" }]
 [condicoes]
 caído = { muda = { guarda = -2 } }
+pasmo = { impede = "reagir" }
 [poderes]
 Cota = { passivo = true, muda = { guarda = 5 } }
 Rasteira = { ao_acertar = { aplica = "caído" } }
@@ -334,3 +335,43 @@ condicoes = ["caído"]
 """
     said = text_of(await under_saves(table, more=example))
     assert "e ele caiu" in said and "A conta foi esta" in said
+
+
+async def saves_fight(table, more=""):
+    assert not refused(await under_saves(table, more=more))
+    await table("mestre: /combate abrir resolucao:imediata")
+    for name in "Ana", "Bia":
+        who = name.lower()
+        await table(f"{who}: /ficha colar texto:Nome: {name}; Poderes: Rasteira")
+        await table(f"{who}: /combate entrar")
+    await table("mestre: /iniciativa")
+
+
+async def test_a_condition_changes_a_value_with_no_passive_beside_it(table):
+    await saves_fight(table)
+    await table("mestre: /efeito alvo:Bia nome:caído rodadas:2")
+    assert "1 × 1" in text_of(await table("ana: /ataque alvo:Bia"))
+
+
+async def test_a_condition_that_forbids_reacting_leaves_only_taking_the_blow(table):
+    await saves_fight(table, '[esquiva]\ntotal = "9"\nescada = [{ nome = "Escapou" }]')
+    await table("mestre: /efeito alvo:Bia nome:pasmo rodadas:2")
+    assert "Resistiu" in text_of(await table("ana: /ataque alvo:Bia"))
+
+
+async def test_a_worked_out_value_can_be_adjusted_for_the_fight(table):
+    await saves_fight(table)
+    await table("mestre: /combate ajustar alvo:Bia campo:pv valor:50")
+    bia = (await table.record()).fight[2]
+    assert (bia.pv, bia.maxima["pv"], bia.fixed) == (50, 50, {"pv": 50})
+
+
+async def test_the_dice_of_a_hidden_npcs_weapon_stay_out_of_a_players_export(table):
+    await saves_fight(table)
+    await table("mestre: /ficha colar texto:Nome: Ogro", "mestre: /ficha poder nome:Clava dano:3d7")
+    await table("mestre: /combate npc ficha:Ogro oculto:sim")
+    await table("mestre: /combate ajustar alvo:Bia campo:guarda valor:0")
+    await table("mestre: /ataque alvo:Bia poder:Clava")
+    exports = [await table.export(who) for who in ("mestre", "bia")]
+    sizes = [{d["faces"] for entry in each["registro"] for d in entry["dados"]} for each in exports]
+    assert 7 in sizes[0] - sizes[1]

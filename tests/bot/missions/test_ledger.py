@@ -18,7 +18,7 @@ async def test_a_reward_is_all_or_nothing_and_so_is_its_undo(table):
     assert await account(table) == (0, 10, {})
     await table("admin: /recompensa moedas:10 quem:Bia")
     await table.refuses(table.pressing("ana", undo), "Só a staff")
-    await table.press("admin", undo)
+    assert "−10" in text_of(await table.press("admin", undo))
     await table.refuses(table.pressing("admin", undo), "já foi desfeita")
     assert await account(table) == (0, 0, {})
 
@@ -165,6 +165,12 @@ async def test_deleting_asks_first_and_an_import_brings_no_account_back(table):
         ("ana: /mochila dar:moedas para:Ana", "já é de Ana"),
         ("ana: /mochila dar:xp para:Bia", "XP não se dá"),
         ("ana: /mochila personagem:Bia", "Bia"),
+        ("ana: /mochila quantidade:2", "o que fazer"),
+        ("ana: /mochila comprar:Poção para:Bia", "para"),
+        ("ana: /mochila dar:moedas para:Bi", "nome inteiro"),
+        ("ana: /mochila dar:moedas para:@caio", "Não sei qual"),
+        ("admin: /recompensa xp:1 quantidade:2 quem:Ana", "junto com um item"),
+        ("admin: /recompensa item:Poção quantidade:0 quem:Ana", "não pode ser zero"),
         ("admin: /recompensa moedas:1000000000 quem:Ana", "bilhão"),
     ],
 )
@@ -213,3 +219,37 @@ async def test_a_gift_says_when_it_waits_and_a_refusal_that_none_is_left(table):
     assert "depois dela" not in text_of(await table("ana: /mochila dar:Poção para:Bia"))
     await start_fight(table)
     assert "depois dela" in text_of(await table("ana: /mochila dar:Poção para:Bia"))
+
+
+@pytest.mark.parametrize("taker", ["@bia", "Bi"])
+async def test_a_gift_goes_to_a_mention_or_to_part_of_a_name_at_the_table(table, taker):
+    await scene(table)
+    await table("admin: /recompensa moedas:5 quem:Ana")
+    await table(f"ana: /mochila dar:moedas quantidade:1 para:{taker}")
+    assert await account(table, "bia") == (0, 1, {})
+
+
+async def test_a_weapon_works_only_while_it_is_in_the_backpack(table):
+    await scene(table)
+    await table("admin: /recompensa item:Espada quem:Ana")
+    await start_fight(table)
+    await table("admin: /recompensa xp:1", "ana: /ataque alvo:Lobo poder:Espada")
+    await table("ana: /mochila dar:Espada para:Bia")
+    await table.refuses("ana: /ataque alvo:Lobo poder:Espada", "mochila")
+
+
+async def test_a_reward_rests_a_sheet_only_when_it_says_so(table):
+    await table("admin: /regras forum persistir:sim")
+    await scene(table)
+    await table(HURT, "mestre: /cena encerrar", "admin: /recompensa xp:1")
+    assert "Perdeu 25" in text_of(await table("ana: /ficha ver"))
+    await table("admin: /recompensa descansar:sim")
+    assert "Perdeu" not in text_of(await table("ana: /ficha ver"))
+
+
+async def test_the_shop_shows_prices_and_a_reward_says_what_is_only_a_name(table):
+    await scene(table)
+    assert "só um nome" not in text_of(await table(POTION))
+    assert "só um nome" in text_of(await table("admin: /recompensa item:Corda"))
+    await table("ana: /mochila")
+    assert "30 moedas" in repr(table.control("Comprar").choices)

@@ -153,3 +153,9 @@ async def test_a_cronicas_scene_keeps_wounds_and_clears_the_board(table):
     assert (len(ana.wounds), ana.square) == (1, None)
     await table("ana: /post texto:Ufa.", "mestre: /iniciativa", "mestre: /cena encerrar")
     assert "Tudo confere" in verify(json.dumps(await table.export("ana")))
+
+
+async def test_the_fallen_write_but_use_no_power(table):
+    await scene(table)
+    await table("mestre: /combate ajustar alvo:Ana campo:pv valor:0", "ana: /post texto:Gemo.")
+    await table.refuses("ana: /usar poder:Prece", "Ana")

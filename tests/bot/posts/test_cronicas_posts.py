@@ -177,3 +177,10 @@ async def test_a_narrators_post_lets_a_held_round_go_and_gives_its_orders(table)
     await table.refuses("ana: /post texto:[ataque Bia]", "espera a narração")
     text = text_of(await table("mestre: /post texto:O orc ruge. [ataque Ana]"))
     assert "O orc ruge." in text and "Esperando Ana e Bia" in text and "mira" not in text
+
+
+async def test_a_war_cry_counts_while_alvos_are_being_declared(table):
+    await table.cronicas(ana='ela:0 virtudes:"Grito de Guerra"')
+    await table("caio: /ficha criar cronicas nome:Caio", "caio: /combate entrar lado:Ana")
+    await table("ana: /post texto:[Grito de Guerra] [ataque Bia]")
+    assert "Grito de Guerra" in (await table.record()).fight[1].virtues_spent

@@ -230,6 +230,14 @@ def test_reflexos_afiados_rolls_again_once_a_day():
     assert fight.wounds == (2, 2)
 
 
+def test_silence_keeps_a_roll_that_could_be_made_again():
+    fight = duel({"virtues": "Reflexos Afiados"})
+    fight.script = [1, 1, 1, 1]
+    fight.trade_blows()
+    fight.do(rounds.hurry)
+    assert ("reroll", "Ana") not in fight.awaited and fight.wounds == (1, 0)
+
+
 def test_a_lent_virtue_and_a_surprise_last_one_attack():
     fight = duel(TOUGH, TOUGH | {"dice": 3}, Alda={"at": "a1", "virtues": "Motivar Aliado"})
     fight.do(lambda p: favours.lend(p, p.fight[3], "Motivar Aliado", p.fight[1]))

@@ -4,6 +4,7 @@ import pytest
 
 from rules import rounds
 from rules.cronicas import decisions, favours, movement, placement, targets
+from rules.cronicas.events import Declared
 from rules.cronicas.geometry import Size
 from rules.cronicas.modifiers import BY_KEY
 from rules.cronicas.state import CronicasPosture
@@ -93,6 +94,7 @@ def test_an_interceptor_may_name_another_alvo():
     assert fight.awaited == [("target", "Bia")]
     fight.declare("Bia", "Alda")
     assert fight["Bia"].turn.target == fight["Alda"].id
+    assert [each.why for each in fight.happened(Declared)] == ["chose"]
 
 
 def test_an_ordered_interception_is_declared_and_can_be_cancelled():

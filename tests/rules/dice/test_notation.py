@@ -164,6 +164,7 @@ def test_what_is_shown(text, shown):
 
 def test_fudge_dice_run_from_minus_one_to_one():
     assert totals("4dF", 1, 2, 3, 3) == [1]
+    assert [each.total for each in roll(parse("2dF; 2d%"), lambda highest: highest)] == [2, 200]
 
 
 def test_explosions_add_dice_that_may_explode_and_be_dropped():
