@@ -4,6 +4,7 @@ import pytest
 
 from bot.storage import drafts
 from rules.forum.house.models import model
+from rules.forum.odds import defending_with
 from tests.support.table import FORUM, WRITE, refused, text_of
 
 
@@ -78,6 +79,19 @@ async def test_one_pv_is_enough_to_stand(table):
 async def test_spending_the_last_action_ends_the_post(table):
     await table.forum(options="tempo:1")
     assert "gastou a última ação" in text_of(await table("ana: /ataque alvo:Bia"))
+
+
+async def test_a_post_that_has_ended_does_not_end_again(table):
+    await table.forum("Ana", "Bia", "Caio", options="tempo:1")
+    await table("bia: /passar", "ana: /ataque alvo:Bia")
+    assert "encerra o post" not in text_of(await table("bia: /defesa"))
+
+
+async def test_the_odds_of_a_defence_count_the_ally_who_has_chosen_it(table):
+    await table.forum("Ana", "Caio", "Bia", "Davi")
+    await table("ana: /ataque alvo:Bia, Davi com:Caio", "caio: /juntar", "davi: /defesa")
+    fight = (await table.record()).fight
+    assert list(defending_with(fight.rules, fight.clashes[0], 3)) == [4]
 
 
 async def test_whoever_leaves_a_joint_attack_is_taken_out_of_it(table):

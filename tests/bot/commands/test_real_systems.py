@@ -375,3 +375,11 @@ async def test_the_dice_of_a_hidden_npcs_weapon_stay_out_of_a_players_export(tab
     exports = [await table.export(who) for who in ("mestre", "bia")]
     sizes = [{d["faces"] for entry in each["registro"] for d in entry["dados"]} for each in exports]
     assert 7 in sizes[0] - sizes[1]
+
+
+async def test_armour_that_is_given_away_stops_counting_at_once(table):
+    await saves_fight(table)
+    await table("admin: /recompensa item:Cota quem:Bia")
+    assert "1 × 8" in text_of(await table("ana: /ataque alvo:Bia"))
+    await table("bia: /mochila dar:Cota para:Ana", "ana: /passar", "bia: /passar")
+    assert "1 × 3" in text_of(await table("ana: /ataque alvo:Bia"))

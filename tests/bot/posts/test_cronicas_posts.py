@@ -184,3 +184,11 @@ async def test_a_war_cry_counts_while_alvos_are_being_declared(table):
     await table("caio: /ficha criar cronicas nome:Caio", "caio: /combate entrar lado:Ana")
     await table("ana: /post texto:[Grito de Guerra] [ataque Bia]")
     assert "Grito de Guerra" in (await table.record()).fight[1].virtues_spent
+
+
+async def test_a_war_cry_is_not_spent_once_the_alvos_are_known(table):
+    await table.cronicas(ana='ela:1 virtudes:"Grito de Guerra"')
+    await table("caio: /ficha criar cronicas nome:Caio", "caio: /combate entrar lado:Ana")
+    await table("ana: /ataque alvo:Bia", "mestre: /combate avancar")
+    await table("ana: /post texto:Avante! [Grito de Guerra]")
+    assert (await table.record()).fight[1].virtues_spent == ()

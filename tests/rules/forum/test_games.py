@@ -14,7 +14,7 @@ from rules.forum.house.compiling import compiled
 from rules.forum.house.models import model
 from rules.forum.judging import clash_thrower, decide
 from rules.forum.odds import clash_odds
-from rules.forum.state import Answer
+from rules.forum.state import Answer, ForumFight
 from rules.forum.system import FORUM
 from rules.simulation import simulate
 from rules.system import Play
@@ -58,3 +58,9 @@ def test_its_odds_are_those_of_every_face_of_every_die(key, monkeypatch):
                     rows[event.verdicts[0].row] += chance
                     taken += chance * event.verdicts[0].dealt
                 assert (found.rows, found.damage_taken, found.samples) == (rows, taken, 0)
+
+
+def test_dice_give_a_hidden_sheet_away_only_where_the_sheet_picks_them():
+    plain = ForumFight(name="", narrators=[])
+    assert not FORUM.dice_tell_of_sheets(plain)
+    assert FORUM.dice_tell_of_sheets(first_fight("aventura"))
