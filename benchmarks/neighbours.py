@@ -269,7 +269,7 @@ class Neighbours:
         await self.measure("combate exportar", asyncio.ensure_future(_first(running)))
 
     async def erase_writing(self) -> None:
-        await self.play("privacidade")
+        await self.measure("privacidade", self.table("admin: /privacidade"))
         await self.table.handle(self.table.pressing("admin", "Apagar meus textos"))
         await self.measure("apagar textos", self.table.press("admin", "Apagar de vez"))
 

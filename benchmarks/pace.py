@@ -19,6 +19,7 @@ async def main() -> None:
         for system in pace.SHEETS:
             most = max([await pace.first_blow(table, system) for _ in range(FIRST_FIGHTS)])
             print(f"{system}, from /ajuda to the first blow: at most {most} taps")
+            table.guild_id += 1  # a server where nobody has a ready-made character yet
             costs = await pace.round_costs(table, system, ROUNDS)
             print(f"{system}, a round:", ", ".join(f"{n} {cost:.2f}" for n, cost in costs.items()))
         await table.stop()

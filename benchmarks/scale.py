@@ -22,7 +22,8 @@ ROUND = ("ana: /ataque alvo:bia", "bia: /esquiva", "ana: /passar", "bia: /passar
 COPY = """
 WITH RECURSIVE ids(n) AS (SELECT 2 UNION ALL SELECT n + 1 FROM ids WHERE n < {count})
 INSERT INTO fights SELECT n, guild_id + n / 400, 100 + n, 100 + n, system, revision, seeds,
-    dice_count, awaited, alarm_at + n, 0, NULL, NULL, 0, 0, NULL, name, people FROM ids, fights;
+    dice_count, awaited, alarm_at + n, 0, NULL, NULL, 0, 0, NULL, name, people, moved_at, 0
+    FROM ids, fights;
 INSERT INTO fight_sheets SELECT fights.id, number, format, data FROM fight_sheets, fights
     WHERE fights.id > 1;
 INSERT INTO entries SELECT fights.id, number, fights.id || '-' || number, undoable, format,

@@ -8,7 +8,7 @@ from bot.sheets.blocks import blocks
 from bot.sheets.decoration import USUAL_SCALE, are_dots, closed_tags, plain_lines
 from bot.sheets.numbers import EITHER_SIGN
 from bot.sheets.sources import MAX_ROWS, Cell, Reading
-from bot.sheets.titles import Titles, is_a_heading
+from bot.sheets.titles import MAX_TITLE, Titles, is_a_heading
 from rules.refusal import Refusal
 
 SEPARATOR = re.compile(
@@ -128,11 +128,11 @@ def _pieces(line: str, titles: Titles, *, run_together: bool) -> list[str]:
     pieces: list[str] = []
     first, *others = map(str.strip, SEPARATOR.split(line))
     for separator, piece in zip(["", *others[::2]], [first, *others[1::2]], strict=True):
-        last_title = _pair(pieces[-1][:200], titles)[0] if pieces else ""
-        ends_a_name = separator == ";" and titles.name(last_title) == "nome"
+        last = pieces[-1][:MAX_TITLE] if pieces else ""
+        ends_a_name = separator == ";" and titles.name(last.partition(":")[0]) == "nome"
         if pieces and separator in ";," and not (ends_a_name or _pair(piece, titles)[0]):
             pieces[-1] += f"{separator} {piece}"
-        elif separator == "/" and not last_title and titles.knows(_bare(pieces[-1])):
+        elif separator == "/" and titles.knows(_bare(last)):
             pieces[-1] += f"/{piece}"
         elif PART.match(piece):
             pieces.append(piece)
