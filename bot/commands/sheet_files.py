@@ -26,8 +26,8 @@ from bot.commands.sheets import (
 )
 from bot.commands.suggestions import Whose, sheet_names
 from bot.inputs.bracket_words import move
+from bot.sheets.doubts import Doubt, Signs
 from bot.sheets.form import MAX_FILE, PROFILE
-from bot.sheets.importing import Doubt, Signs
 from bot.sheets.intake import Given, Intake, understand
 from bot.storage import portraits, servers, sheet_changes, sheets
 from bot.storage.database import Tx

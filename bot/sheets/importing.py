@@ -3,10 +3,10 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
 
 from bot.inputs.field import MAX_TEXT, Field
 from bot.sheets import profile
+from bot.sheets.doubts import Doubt, Signs
 from bot.sheets.filling import Filling, columns_of, place_of, read_cell
 from bot.sheets.form import Forms, Values
 from bot.sheets.sifting import IDENTITY, sift
@@ -22,7 +22,6 @@ MOST_FAULTS = 15
 MOST_COUNTED = 100
 MOST_READINGS = 4
 TELLING_WEIGHT = 3
-Signs = Literal["perguntar", "somar", "trocar"]
 
 
 class Faults(Refusal):
@@ -38,14 +37,6 @@ class Faults(Refusal):
 
 class Signed(Refusal):
     """Every number given for a sheet that exists has a sign, and so may be meant as a change."""
-
-
-class Doubt(NamedTuple):
-    """What was left out until its writer answers."""
-
-    question: str
-    answers: dict[str, str]  # by a button's label, the text that it pastes
-    system: str | None
 
 
 @dataclass(frozen=True)

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from bot.sheets.doubts import Doubt, Signs
 from bot.sheets.form import Forms
-from bot.sheets.importing import Doubt, Signed, Signs, plan
-from bot.sheets.report import report
 from bot.sheets.titles import is_a_heading
 from bot.storage.sheets import NamedSheet, StoredSheet
 
@@ -30,7 +29,10 @@ class Intake:
 
 
 def understand(forms: Forms, given: Given, existing: list[StoredSheet]) -> Intake:
-    from bot.sheets.reading import read_file, read_pasted  # only workers load its libraries
+    # Only workers load the readers and their libraries.
+    from bot.sheets.importing import Signed, plan
+    from bot.sheets.reading import read_file, read_pasted
+    from bot.sheets.report import report
 
     if isinstance(given.content, bytes):
         reading = read_file(given.content, forms.titles)
