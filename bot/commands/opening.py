@@ -100,9 +100,9 @@ async def open_fight(
         scenes.prepare(play, given, saved, context.caller.id)
 
     async with context.journal.writing(context.request.channel_id) as tx:
-        last = await fights.latest(tx, context.request.channel_id)
+        last = await fights.open_in(tx, context.request.channel_id)
         is_own_scene = last and last.fight.at_ease and context.caller.id in last.fight.narrators
-        scene = last if last and is_own_scene and not last.fight.closed else None
+        scene = last if is_own_scene else None
         server = await (context.server(tx) if scene else server_if_allowed(context, tx))
         if scene and sistema not in (None, scene.system.key):
             raise Refusal(f"Esta cena é de {scene.system.title}, e os combates dela também.")
@@ -162,8 +162,7 @@ async def begin(
 
 
 async def require_free_channel(tx: Tx, channel_id: int) -> None:
-    last = await fights.latest(tx, channel_id)
-    if last and not last.fight.closed:
+    if last := await fights.open_in(tx, channel_id):
         if last.fight.scene:
             way = "encerra o combate dela" if last.fight.round else "pode começar um combate nela"
             raise Refusal(

@@ -7,7 +7,7 @@ from contextlib import suppress
 from sqlalchemy import delete, select, update
 
 from bot.storage import codec, fights, tables
-from bot.storage.database import AnyRow, Conflict, Tx
+from bot.storage.database import AnyRow, Conflict, Tx, meanwhile
 from bot.storage.documents import Action, Json
 from rules.dice.notation import without_labels
 from rules.events import ROLL_MARK
@@ -34,7 +34,8 @@ async def erase(tx: Tx, fight: AnyRow, first: int, last: int, person: Person) ->
     """Returns how many of these entries had something of the person's."""
     rows = await fights.read_packed(tx, fight.id, first, last)
     kind = SYSTEMS[fight.system].fight_type
-    rewritten = await asyncio.to_thread(lambda: [_without(person, row, kind) for row in rows])
+    rewriting = asyncio.to_thread(lambda: [_without(person, row, kind) for row in rows])
+    rewritten = await meanwhile(tx, rewriting)
     changed = 0
     for row, (values, places) in zip(rows, rewritten, strict=True):
         if places:

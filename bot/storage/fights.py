@@ -128,6 +128,12 @@ async def latest(tx: Tx, channel_id: int) -> Record | None:
     return await _record(tx, row) if row else None
 
 
+async def open_in(tx: Tx, channel_id: int) -> Record | None:
+    """Unlike `latest`, it never has a closed fight's rule file to load."""
+    row = (await tx.execute(_CURRENT.where(_f.open_channel_id == channel_id))).first()
+    return await _record(tx, row) if row else None
+
+
 async def by_id(tx: Tx, fight_id: int) -> Record | None:
     row = (await tx.execute(_BY_ID, {"fight": fight_id})).first()
     return await _record(tx, row) if row else None
