@@ -5,7 +5,7 @@ from typing import NamedTuple
 from rules import things
 from rules.forum import conditions, powers
 from rules.forum.house.ruleset import Ruleset
-from rules.forum.state import Answer, Boost, Fighter, ForumFight, Use
+from rules.forum.state import PLAIN, Answer, Boost, Fighter, ForumFight, Use
 from rules.refusal import Refusal
 from rules.system import Play
 
@@ -42,6 +42,8 @@ def of_use(boost: Boost) -> Price:
 def of_answer(rules: Ruleset, answer: Answer) -> Price:
     """A power that goes with a reaction adds only its bars."""
     rule = rules.reactions[answer.reaction]
+    if rule.mandatory:  # it must always be possible, even with a weapon that has a cost
+        return Price(PLAIN, {}, 0)
     bars = answer.boost.costs
     for bar, amount in rule.bars:
         bars[bar] = bars.get(bar, 0) + amount

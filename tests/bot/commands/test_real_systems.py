@@ -3,6 +3,8 @@
 import pytest
 
 from rules.forum.house.models import model
+from rules.forum.moves import affordable_reactions, clash_of
+from rules.forum.state import PLAIN
 from tests.support.first_fights import GAMES, cast
 from tests.support.table import HOUR, controls_of, refused, text_of
 
@@ -383,3 +385,21 @@ async def test_armour_that_is_given_away_stops_counting_at_once(table):
     assert "1 × 8" in text_of(await table("ana: /ataque alvo:Bia"))
     await table("bia: /mochila dar:Cota para:Ana", "ana: /passar", "bia: /passar")
     assert "1 × 3" in text_of(await table("ana: /ataque alvo:Bia"))
+
+
+async def test_a_reaction_that_must_be_made_is_free_whatever_its_weapon_costs(table):
+    more = """
+[poderes.Clava]
+arma = true
+custo = { fúria = 1, pv = 1 }
+[revidar]
+obrigatoria = true
+escada = [{ revide = "2" }]
+"""
+    await saves_fight(table, more)
+    await table("mestre: /ficha colar texto:Nome: Ogro; Poderes: Clava")
+    await table("mestre: /combate npc ficha:Ogro")
+    await table("ana: /ataque alvo:Ogro")
+    assert await table.column("pv") == {"Ana": 18, "Bia": 20, "Ogro": 20}
+    fight = (await table.record()).fight
+    assert affordable_reactions(fight, fight[3], clash_of(fight, fight[1], [fight[3]], PLAIN))
