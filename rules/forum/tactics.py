@@ -7,6 +7,8 @@ from functools import partial
 from rules import effects
 from rules.fight import Tactic
 from rules.forum import appraisal, judging, moves, powers, prices
+from rules.forum.events import RuleFailed
+from rules.forum.house.formula import FormulaFailed
 from rules.forum.house.ruleset import TAKING
 from rules.forum.model import ForumSheet, Power
 from rules.forum.moves import ForumPlay
@@ -39,7 +41,11 @@ def act(play: ForumPlay, fighter: Fighter, tactic: Tactic) -> None:
             boost = best_boost(play, fighter, target, foes)
         if not (boost and moves.room_for_attacks(fight)):
             break
-        moves.attack(play, fighter, _reached(fight, boost, target, foes), boost)
+        try:
+            moves.attack(play, fighter, _reached(fight, boost, target, foes), boost)
+        except FormulaFailed as failure:  # it must not refuse the move of whoever ended the round
+            play.emit(RuleFailed((fighter.id,), failure.where, failure.cause))
+            break
 
 
 def _weakest(foes: list[Fighter]) -> Fighter:

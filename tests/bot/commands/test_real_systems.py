@@ -403,3 +403,18 @@ escada = [{ revide = "2" }]
     assert await table.column("pv") == {"Ana": 18, "Bia": 20, "Ogro": 20}
     fight = (await table.record()).fight
     assert affordable_reactions(fight, fight[3], clash_of(fight, fight[1], [fight[3]], PLAIN))
+
+
+async def test_a_tactic_whose_formula_fails_does_not_hold_up_the_round(table):
+    more = """
+[golpe]
+peso = "6 / guarda"
+[esquiva]
+quando = "golpe.peso > 1"
+escada = [{ nome = "Escapou" }]
+"""
+    await saves_fight(table, more)
+    await table("mestre: /ficha colar texto:Nome: Ogro; Guarda: 0")
+    await table("mestre: /combate npc ficha:Ogro", "mestre: /postura tatica:ao_acaso")
+    await table("mestre: /combate avancar", "ana: /passar", "bia: /passar")
+    assert (await table.export())["rodada"] == 3
