@@ -23,8 +23,9 @@ ninguém. Quem gerencia o servidor pode baixar uma cópia, sem os seus rascunhos
 e retratos dos combates e cenas encerrados."""
 ARE_YOU_SURE = (
     "Isso apaga, sem volta, os seus textos e retratos de todos os combates e cenas encerrados "
-    "deste servidor, e também os seus rascunhos e o que os seus botões de Desfazer trariam de "
-    "volta. Ficam os dados rolados, os resultados, os nomes e as suas fichas."
+    "deste servidor, e também os seus rascunhos, os rótulos das suas rolagens e o que os seus "
+    "botões de Desfazer trariam de volta. Ficam os dados rolados, os resultados, os nomes e as "
+    "suas fichas."
 )
 STILL_THERE = (
     "Combates e cenas abertos não mudam: repita quando terminarem. As mensagens que já estão no "

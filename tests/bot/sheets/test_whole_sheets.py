@@ -190,6 +190,7 @@ async def test_a_value_goes_to_what_it_belongs_to(table, text, values):
         ("[spoiler=Poderes]\nRaio\nDano: 20\nCusto: 5\n[/spoiler]", {"dano": 20, "pm": 5}),
         ("Poderes:\n1) Raio\nDano: 20\n2) Chama\nDano: 5", {"dano": 20}),
         ("Poderes:\nRaio (10 MP): 25 de dano", {"dano": 25, "pm": 10}),
+        ("Poderes:\nRaio — 2d6 de dano, 3 PM", {"dano": "2d6", "pm": 3}),
         ("Poderes: Raio (8 de dano), Uivo", {"dano": 8}),
         ("Poderes:\nRaio\nCura: 25 PV | Custo: 15 PM", {"cura": 25, "pm": 15}),
         (
