@@ -100,8 +100,9 @@ class App:
             if request.link and request.command == questions.ANSWER:
                 return await self._answer_once_at_a_time(request)
             if request.said:
+                inquiry = Inquiry(request, self.database, self.journal.recent)
                 async with self.database.transaction() as tx:
-                    request = await messages.identified(tx, request, request.said)
+                    request = await messages.identified(inquiry, tx, request.said)
             return await self._run_or_refuse(request)
         except Repeated:
             return None

@@ -142,14 +142,9 @@ class Context(Inquiry):
     @asynccontextmanager
     async def writing(self, *, or_closed: bool = False) -> AsyncIterator[Writer]:
         """Wait for the channel's turn, yield a writer for its fight, and then commit."""
-        channel_id = self.request.channel_id
-        remembered = self.journal.recall(channel_id)
-        async with self.journal.writing(channel_id) as tx:
-            record = await fights.latest(tx, channel_id, remembered)
-            writer = self.writer(tx, self.checked(record, or_closed=or_closed))
-            yield writer
-        if writer.record is not record and not writer.record.fight.closed:
-            self.journal.remember(writer.record)
+        async with self.journal.writing(self.request.channel_id) as tx:
+            record = await self.fight_to_read(tx)
+            yield self.writer(tx, self.checked(record, or_closed=or_closed))
 
     async def play(self, moves: Sequence[Move], *, private: bool = False) -> Card:
         """Make all of the moves as one entry, or none of them if any is refused."""
@@ -159,7 +154,7 @@ class Context(Inquiry):
     async def apply(self, step: Step, moves: Sequence[Move] = (), *, private: bool = False) -> Card:
         """Apply the step to the channel's fight, save it, and return its card.
 
-        The fight is first tried as this process last left it, which saves reading it. If that copy
+        The fight is first tried as this process last saw it, which saves reading it. If that copy
         is stale, saving it fails the revision check, and `App` runs the command again.
         """
         channel_id = self.request.channel_id
@@ -169,12 +164,10 @@ class Context(Inquiry):
             is_quick = known is not None and not job_size.may_take_long(known, text)
             async with self.journal.writing(channel_id, is_quick=is_quick) as tx:
                 record = self.checked(known or await fights.latest(tx, channel_id))
-                writer = self.writer(tx, record, moves)
-                card = await writer.apply(step, private=private)
-            self.journal.remember(writer.record)
-            return card
+                return await self.writer(tx, record, moves).apply(step, private=private)
 
-        if remembered := self.journal.recall(channel_id):
+        if remembered := self.recent.get(channel_id):
+            self.recent.forget(channel_id)  # A command that comes meanwhile must not start from it.
             with suppress(Refusal):  # The copy may be stale, so only the stored fight may refuse.
                 return await write(remembered)
         return await write(None)

@@ -1,4 +1,4 @@
-"""Caches each fight as this process last wrote it, so that the next command need not read it."""
+"""Caches each fight as this process last saw it, so that the next command need not unpack it."""
 
 from dataclasses import replace
 
@@ -44,8 +44,13 @@ class FightCache:
         self._by_channel: LRUCache[int, Record] = LRUCache(MOST_BULK, getsizeof=_bulk)
 
     def keep(self, record: Record) -> None:
-        """Remember the record, without its rule file, unless the next move must read it anew."""
-        if not record.is_reusable:
+        """Remember a committed record, without its rule file, unless it must be read anew.
+
+        An erasure rewrites a fight that is closed or out of reach, and gives it no new revision.
+        """
+        may_be_erased = record.fight.closed or record.unreachable
+        if may_be_erased or record.damaged or not record.is_reusable:
+            self.forget(record.channel_id)
             return
         if _has_rule_file(record):
             record = _with_house(record, record.system.rule_files.detach(record.fight.house))

@@ -82,7 +82,7 @@ def _is_no_news(action: Action) -> bool:
 class Journal:
     """The journal holds what all the writers of one process share.
 
-    That is the database, the clock, a lock for each channel, and the fights that were last written.
+    That is the database, the clock, a lock for each channel, and the fights that were last seen.
     """
 
     def __init__(
@@ -94,10 +94,6 @@ class Journal:
         self._lock_by_channel: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self._turn_by_server: WeakValueDictionary[int, asyncio.Lock] = WeakValueDictionary()
         self.recent = FightCache()
-
-    def remember(self, record: Record) -> None:
-        """Keep a record that has just been committed, so that the next move need not read it."""
-        self.recent.keep(record)
 
     async def work_out(self, record: Record, work: Callable[[], T], text: str = "") -> T:
         """Do the work, in a thread unless it is small. `text` is whatever writing it reads."""
@@ -113,12 +109,6 @@ class Journal:
         turn = self._turn_by_server.setdefault(guild_id, asyncio.Lock())
         async with turn:
             return await asyncio.to_thread(work)
-
-    def recall(self, channel_id: int) -> Record | None:
-        """Return the channel's remembered record, if there is one, and forget it."""
-        record = self.recent.get(channel_id)
-        self.recent.forget(channel_id)
-        return record
 
     @asynccontextmanager
     async def writing(self, channel_id: int, *, is_quick: bool = False) -> AsyncIterator[Tx]:
@@ -279,3 +269,4 @@ class Writer:
         if consequences.outdates_accounts(before.fight, entry):
             self.record.is_reusable = False
         await consequences.follow(self.tx, before, entry)
+        self.tx.after_commit(partial(self.journal.recent.keep, self.record))

@@ -73,6 +73,7 @@ class Tx:
         self._engine = engine
         self._connection: AsyncConnection | None = None
         self._borrowed = AsyncExitStack()
+        self._after_commit: list[Callable[[], None]] = []
 
     @property
     def is_connected(self) -> bool:
@@ -90,11 +91,18 @@ class Tx:
         self._connection = None
         await self._borrowed.aclose()
 
+    def after_commit(self, callback: Callable[[], None]) -> None:
+        """Have this called once the transaction has committed, and never if it does not."""
+        self._after_commit.append(callback)
+
     async def commit(self) -> None:
         if self._connection is not None:
             await self._connection.commit()
+        while self._after_commit:
+            self._after_commit.pop(0)()
 
     async def rollback(self) -> None:
+        self._after_commit.clear()
         if self._connection is not None:
             await self._connection.rollback()
 

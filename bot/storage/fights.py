@@ -73,6 +73,12 @@ _LATEST = (
     .limit(1)
 )
 _BY_ID = _WITH_LATEST_STATE.where(fights.c.id == bindparam("fight"))
+_ENTRIES_BETWEEN = (
+    select(entries)
+    .where(entries.c.fight_id == bindparam("fight"))
+    .where(entries.c.number.between(bindparam("first"), bindparam("last")))
+    .order_by(entries.c.number)
+)
 _ADD_ENTRY = insert(entries)
 # This matches no row if the fight has changed since it was read. `append` gives the new values.
 _ADVANCE = (
@@ -166,7 +172,7 @@ async def latest(tx: Tx, channel_id: int, known: Record | None = None) -> Record
 
 def _is_current(known: Record, row: AnyRow) -> bool:
     """Say whether neither the fight nor its characters' accounts have changed since that record."""
-    if row.open_channel_id is None:  # An erasure rewrites a closed fight without a new revision.
+    if row.unreachable:  # An erasure may have rewritten it, without a new revision.
         return False
     is_same_state = (known.id, known.revision) == (row.id, row.revision)
     return is_same_state and known.account_changes == row.account_changes
@@ -293,6 +299,7 @@ async def create(tx: Tx, guild_id: int, channel_id: int, fight: AnyFight, seed: 
         dice_count=0,
         fight=fight,
         shelf=FightSheets(SYSTEMS[fight.system]),
+        is_reusable=False,  # It has not been handed any account.
     )
 
 
@@ -373,10 +380,8 @@ def _row_after(record: Record, entry: Entry, demands: list[Demand]) -> dict[str,
 
 async def read_packed(tx: Tx, fight_id: int, first: int, last: int) -> list[AnyRow]:
     """Return the rows of the entries from `first` to `last`, in order and still packed."""
-    query = select(entries).where(
-        entries.c.fight_id == fight_id, entries.c.number.between(first, last)
-    )
-    return list(await tx.execute(query.order_by(entries.c.number)))
+    wanted = {"fight": fight_id, "first": first, "last": last}
+    return list(await tx.execute(_ENTRIES_BETWEEN, wanted))
 
 
 def unpack_action(row: AnyRow) -> Action:

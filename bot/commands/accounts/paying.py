@@ -11,7 +11,7 @@ from bot.commands.accounts import new_points
 from bot.commands.books import Books, new_doubt
 from bot.dispatch.context import Context
 from bot.dispatch.questions import ask_first
-from bot.storage import fights, ledger, rewards, sheets, whereabouts
+from bot.storage import ledger, rewards, sheets, whereabouts
 from bot.storage.database import Tx
 from bot.storage.documents import Payment, Reward
 from bot.storage.rewards import StoredReward
@@ -203,7 +203,7 @@ async def _rests_of_the_dead(context: Context, tx: Tx, reward: Reward) -> list[s
     """Return a line for each character whom the rest cannot help, on its sheet or in this scene."""
     ids = [payment.sheet_id for payment in reward.payments]
     advice = {}
-    record = await fights.latest(tx, context.request.channel_id)
+    record = await context.fight_to_read(tx)
     if record and not record.fight.closed:
         for combatant in record.fight.present:
             if record.system.wounds.is_dead(combatant):

@@ -13,7 +13,7 @@ from bot.dispatch.options import Option
 from bot.dispatch.questions import asking_which
 from bot.dispatch.write_path import new_seed
 from bot.reading.bracket_words import move
-from bot.storage import fights, rolls
+from bot.storage import rolls
 from bot.storage.database import Tx
 from bot.storage.fights import Record
 from bot.storage.rolls import StoredRoll
@@ -58,7 +58,7 @@ async def roll_dice(
         return move("rolar", dados=as_typed(reading), secreto=secreto, salvar=salvar, como=como)
 
     async with context.journal.writing(request.channel_id) as tx:
-        record = await fights.latest(tx, request.channel_id)
+        record = await context.fight_to_read(tx)
         with asking_which(rolling):
             bound = await bind_typed(tx, request.guild_id, person, record, typed, como)
         is_secret = secreto or bound.hidden
@@ -155,7 +155,7 @@ async def reveal(context: Context, rolagem: RollId) -> Card:
     async with context.journal.writing(context.request.channel_id) as tx:
         if not await rolls.reveal(tx, rolagem):
             raise Refusal("Essa rolagem já foi revelada.")
-        record = await fights.latest(tx, context.request.channel_id)
+        record = await context.fight_to_read(tx)
         if record and record.id == stored.fight_id and not (record.fight.closed or record.damaged):
             writer = context.writer(tx, record)
             return await writer.apply(lambda play: play.emit(event), settles=False)

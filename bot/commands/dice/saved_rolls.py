@@ -10,7 +10,7 @@ from bot.dispatch.context import Context
 from bot.dispatch.declarations import Commands
 from bot.dispatch.inquiry import Inquiry
 from bot.dispatch.options import Option
-from bot.storage import fights, saved_rolls
+from bot.storage import saved_rolls
 from bot.storage.database import Tx, lock
 from bot.storage.fights import Record
 from bot.storage.saved_rolls import MAX_SAVED, SavedRoll
@@ -74,7 +74,7 @@ async def roll_names(inquiry: Inquiry, typed: str) -> list[str]:
     if as_typed:
         request = inquiry.request
         async with inquiry.database.transaction() as tx:
-            record = await fights.latest(tx, request.channel_id)
+            record = await inquiry.fight_to_read(tx)
             sources = await binding.sources(
                 tx, request.guild_id, inquiry.caller.id, record, other_option(inquiry, "como")
             )

@@ -16,7 +16,6 @@ from bot.dispatch.declarations import Commands
 from bot.dispatch.options import Option, options_of
 from bot.dispatch.questions import amended, asking_which
 from bot.dispatch.registry import refuse_other_games_options
-from bot.storage import fights
 from bot.views import forecast_text as views
 from bot.views.card import Card
 from bot.workers import pool
@@ -64,7 +63,7 @@ async def _of_a_roll(context: Context, typed: str, como: str | None) -> Card:
     """Work out a roll's odds in a thread if that is quick, and otherwise in a worker process."""
     request = context.request
     async with context.database.transaction() as tx:
-        record = await fights.latest(tx, request.channel_id)
+        record = await context.fight_to_read(tx)
         with asking_which(lambda reading: amended(context.move, dados=reading)):
             bound = await bind_typed(tx, request.guild_id, context.caller.id, record, typed, como)
     expression = parse(bound.notation)

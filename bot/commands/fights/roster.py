@@ -177,10 +177,9 @@ async def join_by_button(context: Context, acao: Annotated[int, Option("")]) -> 
 
     A request to be admitted is a new message instead, since an edit notifies nobody.
     """
-    request = context.request
     card = await context.run_as("combate entrar", {})
     async with context.database.transaction() as tx:
-        record = await fights.latest(tx, request.channel_id)
+        record = await context.fight_to_read(tx)
         if card.notify or not record or record.fight.gated or not 0 < acao <= record.revision:
             return card
         [entry] = await fights.read(tx, record, acao, acao)

@@ -14,6 +14,7 @@ from bot.commands.posts.step import is_a_turn
 from bot.commands.posts.suggesting import has_a_move_to_make
 from bot.dispatch import lookup
 from bot.dispatch.context import Context
+from bot.dispatch.inquiry import Inquiry
 from bot.dispatch.request import OfferedMessage, Request
 from bot.dispatch.write_path import Writer
 from bot.reading.scanning import OFF, has_bracket
@@ -99,13 +100,14 @@ async def standing_for(context: Context, writer: Writer, source: SourceMessage |
     return replace(context, request=replace(context.request, id=source.action_id, said=said))
 
 
-async def identified(tx: Tx, request: Request, said: OfferedMessage) -> Request:
+async def identified(inquiry: Inquiry, tx: Tx, said: OfferedMessage) -> Request:
     """Return the request under the id that its message counts as.
 
     A proxy's copy has its original's id. A message whose post was undone gets a new one when it is
     edited or offered again.
     """
-    record = await fights.latest(tx, request.channel_id)
+    request = inquiry.request
+    record = await inquiry.fight_to_read(tx)
     if record is None:
         return request
     first_id = action_id = await _twin(tx, record, request, said) or request.id

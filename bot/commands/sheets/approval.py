@@ -11,7 +11,7 @@ from bot.dispatch.options import Option
 from bot.dispatch.request import PersonId
 from bot.sheet_files.differences import differences
 from bot.sheet_files.form import AnyForm
-from bot.storage import fights, sheets
+from bot.storage import sheets
 from bot.storage.database import Tx
 from bot.storage.sheets import NamedSheet, StoredSheet
 from bot.views.card import Button, Card, Form, Link, Row
@@ -75,7 +75,7 @@ async def _kept_out(context: Context, tx: Tx, player: str) -> list[StoredSheet]:
     The channel's fight may keep a file with points after the server has changed to another.
     """
     forms = list((await context.forms_in(tx)).values())
-    record = await fights.latest(tx, context.request.channel_id)
+    record = await context.fight_to_read(tx)
     if record and not record.fight.closed:
         forms.append(context.game(record).form.under(record.fight.house))
     owned = await context.readable(tx, await sheets.owned(tx, context.request.guild_id, player))
