@@ -117,7 +117,7 @@ def reaction_odds(
             answers[ally] = its_answer
     try:
         attackers = judging.attackers(fight, clash)
-        defenders = [judging.defender(fight, clash, *each)[0] for each in answers.items()]
+        defenders = judging.defenders(fight, clash, attackers, answers)
     except FormulaFailed:
         return ReactionOdds(answer.reaction, Fraction(0), Fraction(0), {FAILED: Fraction(1)})
     found = _odds(
@@ -180,7 +180,7 @@ def own_side(
         if reads_the_blow(rules, answer):
             return None
         test = rules.reactions[answer.reaction].test
-        side, _ = judging.defender(fight, clash, target, answer)
+        side = judging.defender(fight, clash, target, answer)
         return _own_odds(rules, side, test, most_throws)
     except FormulaFailed:
         return None

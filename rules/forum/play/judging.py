@@ -126,17 +126,25 @@ def attackers(fight: ForumFight, clash: Clash) -> list[Side]:
     return sides
 
 
-def defender(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> tuple[Side, Reaction]:
-    """Return the side of a target that answers so, and its reaction."""
+def defenders(
+    fight: ForumFight, clash: Clash, attacking: list[Side], answers: Mapping[int, Answer]
+) -> list[Side]:
+    """Return the side of each target that answers these attackers so."""
     rules = fight.rules
-    fighter = fight[target]
-    boost = powers.ready(fight, fighter, answer.boost)
-    values = own_values(fight, fighter, boost, flags_of(clash))
-    if rules.fields:
-        blow = own_values(fight, fight[clash.opener], clash.strikes[0].boost, flags_of(clash))
-        values = answering(rules, values, blow)
-    selectors = rules.reactions[answer.reaction].selectors
-    return _side(fighter, values, selectors, boost), answer.reaction
+    blow = next(side.values for side in attacking if side.fighter == clash.opener)
+    sides = []
+    for target, answer in answers.items():
+        fighter = fight[target]
+        boost = powers.ready(fight, fighter, answer.boost)
+        values = answering(rules, own_values(fight, fighter, boost, flags_of(clash)), blow)
+        sides.append(_side(fighter, values, rules.reactions[answer.reaction].selectors, boost))
+    return sides
+
+
+def defender(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> Side:
+    """Return the side of one target that answers so."""
+    [side] = defenders(fight, clash, attackers(fight, clash), {target: answer})
+    return side
 
 
 def clash_thrower(dice: Dice, sides: int) -> Thrower:
@@ -156,8 +164,9 @@ class Lineup(NamedTuple):
 def line_up(fight: ForumFight, clash: Clash) -> Lineup:
     """Work out each fighter's part in a clash. A target that has not answered takes the blow."""
     answers = {target: answer or Answer("aceitar") for target, answer in clash.answers.items()}
-    targets = [defender(fight, clash, *each) for each in answers.items()]
     attacking = attackers(fight, clash)
+    defending = defenders(fight, clash, attacking, answers)
+    targets = [(side, answers[side.fighter].reaction) for side in defending]
     boosts = _boosts(fight, clash)
     gauges: list[tuple[int, str, int]] = []
     fields: list[tuple[int, str, Amount]] = []

@@ -316,11 +316,17 @@ def attack(
     boost: Boost,
     allies: Sequence[Fighter] = (),
 ) -> None:
-    """Declare an attack and pay for it. The allies that have the same owner join it at once."""
-    clash = checked_attack(play, attacker, targets, boost, allies)
+    """Check an attack, and declare it."""
+    declare(play, checked_attack(play, attacker, targets, boost, allies), targets[0])
+
+
+def declare(play: ForumPlay, clash: Clash, aimed_at: Fighter) -> None:
+    """Open a checked attack and pay for it. The allies that have the same owner join it at once."""
+    attacker = play.fight[clash.opener]
+    allies = [play.fight[each] for each in clash.invited]
     price = prices.of_attack(clash.strikes[0].boost)
-    if targets[0].id not in clash.answers:
-        play.emit(events.Guarded(next(iter(clash.answers)), targets[0].id, attacker.id))
+    if aimed_at.id not in clash.answers:
+        play.emit(events.Guarded(next(iter(clash.answers)), aimed_at.id, attacker.id))
     _open_blows(play, clash)
     spend(play, attacker, price)
     for ally in allies:
@@ -502,8 +508,15 @@ def check_use(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence
 
 
 def use_power(play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence[Fighter]) -> None:
-    """Pay for a power that is used by itself, and put it in the queue. It needs no roll."""
+    """Check the use of a power by itself, and declare it."""
     check_use(play, fighter, power, targets)
+    declare_use(play, fighter, power, targets)
+
+
+def declare_use(
+    play: ForumPlay, fighter: Fighter, power: Power, targets: Sequence[Fighter]
+) -> None:
+    """Pay for a checked use of a power, and put it in the queue. It needs no roll."""
     fight = play.fight
     power = users_numbers.of_power(fight, fighter, power)
     reached = tuple(each.id for each in targets)

@@ -321,14 +321,16 @@ def _do(play: ForumPlay, fighter: Fighter, deed: Deed) -> None:
     """Do the deed, or tell that it lapsed. Targets that have fallen are left out or replaced."""
     deed, change_of_target = retargeting.redirect_deed(play.fight, fighter, deed)
     deed = replace(deed, targets=posts_ahead.reachable(play.fight, deed) or deed.targets)
-    if why := posts_ahead.obstacle(play, fighter.id, [deed]):
-        play.emit(Lapsed(fighter.id, deed.kind, why))
-    else:
-        if change_of_target:
-            play.emit(change_of_target)
-        posts_ahead.do(play, fighter.id, deed)
-        if posts_ahead.actions_for(fighter, deed):
-            play.acted.add(fighter.id)
+    try:
+        [declare] = posts_ahead.checked(play, fighter.id, [deed])
+    except Refusal as cause:
+        play.emit(Lapsed(fighter.id, deed.kind, moves.lapse_key(cause)))
+        return
+    if change_of_target:
+        play.emit(change_of_target)
+    declare()
+    if posts_ahead.actions_for(fighter, deed):
+        play.acted.add(fighter.id)
 
 
 def _lapse_counter_attacks(

@@ -3,8 +3,9 @@
 They act when a round opens or, under a fixed order, when their turn comes.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from rules.forum.analysis import tactics
 from rules.forum.events import AheadWithdrawn
@@ -14,24 +15,28 @@ from rules.forum.state import CounterOrder, Deed, Fighter, ForumFight
 from rules.refusal import Refusal
 from rules.table.events import Lapsed
 
+Declaration = Callable[[], None]  # Calling it makes a move that has been checked.
 PASSING = Deed("attack", (), times=0)  # Kept ahead, this only ends the post.
 
 
-def do(play: ForumPlay, fighter_id: int, deed: Deed, *, only_check: bool = False) -> None:
-    """Make the attack or use the power, as many times as the deed says.
+def do(play: ForumPlay, fighter_id: int, deed: Deed) -> None:
+    """Make the attack or use the power, as many times as the deed says."""
+    for _ in range(deed.times):
+        declare = _checked_once(play, fighter_id, deed)
+        declare()
 
-    With `only_check`, it may refuse in the same way, but changes nothing.
-    """
+
+def _checked_once(play: ForumPlay, fighter_id: int, deed: Deed) -> Declaration:
+    """Refuse the deed, or return the declaration that does it once. Nothing is changed yet."""
     fight = play.fight
     fighter = fight[fighter_id]
     targets = [fight[each] for each in deed.targets]
-    use_power = moves.check_use if only_check else moves.use_power
-    attack = moves.checked_attack if only_check else moves.attack
-    for _ in range(deed.times):
-        if deed.kind == "power" and deed.boost.power:
-            use_power(play, fighter, deed.boost.power, targets)
-        else:
-            attack(play, fighter, targets, deed.boost, [fight[each] for each in deed.allies])
+    if deed.kind == "power" and deed.boost.power:
+        moves.check_use(play, fighter, deed.boost.power, targets)
+        return partial(moves.declare_use, play, fighter, deed.boost.power, targets)
+    allies = [fight[each] for each in deed.allies]
+    clash = moves.checked_attack(play, fighter, targets, deed.boost, allies)
+    return partial(moves.declare, play, clash, targets[0])
 
 
 def actions_for(fighter: Fighter, deed: Deed) -> int:
@@ -47,19 +52,19 @@ def reachable(fight: ForumFight, deed: Deed) -> tuple[int, ...]:
     return tuple(each for each in deed.targets if powers.reaches(fight, power, fight[each]))
 
 
-def obstacle(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> str | None:
-    """Return why the deeds cannot all be done, as a `Lapsed`'s key.
+def checked(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> list[Declaration]:
+    """Return a declaration for each of these posted deeds, or refuse unless all can be done.
 
     Several are tried on a copy, since each depends on those before it.
     """
-    is_one = sum(deed.times for deed in deeds) <= 1
-    dry_run = queue.vetted(play) if is_one else queue.vetted(play).rehearsal()
-    try:
+    play = queue.vetted(play)
+    if len(deeds) == 1 and deeds[0].times == 1:
+        return [_checked_once(play, fighter_id, deeds[0])]
+    if any(deed.times for deed in deeds):
+        dry_run = play.rehearsal()
         for deed in deeds:
-            do(dry_run, fighter_id, deed, only_check=is_one)
-    except Refusal as cause:
-        return moves.lapse_key(cause)
-    return None
+            do(dry_run, fighter_id, deed)
+    return [partial(do, play, fighter_id, deed) for deed in deeds]
 
 
 def withdraw(play: ForumPlay, fighter: Fighter) -> None:
@@ -116,14 +121,16 @@ def _declare(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
     play.fight.heard = True
     play.fight.misses.pop(fighter.owner, None)
     redirected = [retargeting.redirect_deed(play.fight, fighter, deed) for deed in deeds]
-    if why := obstacle(play, fighter.id, [deed for deed, _ in redirected]):
-        play.emit(Lapsed(fighter.id, "ahead", why))
+    try:
+        declarations = checked(play, fighter.id, [deed for deed, _ in redirected])
+    except Refusal as cause:
+        play.emit(Lapsed(fighter.id, "ahead", moves.lapse_key(cause)))
         return
     with _posting(play, fighter):
-        for deed, change_of_target in redirected:
+        for (_, change_of_target), declare in zip(redirected, declarations, strict=True):
             if change_of_target:
                 play.emit(change_of_target)
-            do(queue.vetted(play), fighter.id, deed)
+            declare()
 
 
 def _follow_tactic(play: ForumPlay, fighter: Fighter) -> None:

@@ -56,7 +56,7 @@ def _highest_total(fight: ForumFight, fighter: Fighter, clash: Clash) -> Reactio
             return bonus
 
     try:
-        own = judging.defender(fight, clash, fighter.id, Answer(TAKING))[0].values
+        own = judging.defender(fight, clash, fighter.id, Answer(TAKING)).values
     except FormulaFailed:  # The clash will be cancelled.
         return TAKING
     values = defaultdict(int, own)  # The die, and whatever counts its faces, are 0.
