@@ -4,13 +4,19 @@ A correction's `version` is the fight's revision when it was written, or the nex
 puts a post's texts in order, and also tells which entries came before each.
 """
 
-from sqlalchemy import func, insert, select
+from sqlalchemy import bindparam, func, insert, select
 
 from bot.storage.database import Tx
 from bot.storage.tables import corrections, fights
 
 # The key is an entry's number and the prose's place among its events. The oldest text comes first.
 Corrections = dict[tuple[int, int], list[str]]
+_BETWEEN = (
+    select(corrections)
+    .where(corrections.c.fight_id == bindparam("fight"))
+    .where(corrections.c.number.between(bindparam("first"), bindparam("last")))
+    .order_by(corrections.c.version)
+)
 
 
 async def between(
@@ -21,13 +27,11 @@ async def between(
     `written_before` is an entry's number, and leaves out the corrections that came after that
     entry.
     """
-    query = select(corrections).where(
-        corrections.c.fight_id == fight_id, corrections.c.number.between(first, last)
-    )
+    query = _BETWEEN
     if written_before is not None:
         query = query.where(corrections.c.version < written_before)
     found: Corrections = {}
-    for row in await tx.execute(query.order_by(corrections.c.version)):
+    for row in await tx.execute(query, {"fight": fight_id, "first": first, "last": last}):
         found.setdefault((row.number, row.place), []).append(row.text)
     return found
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import and_, bindparam, delete, insert, select, update
 
 from bot.storage import codec
-from bot.storage.database import AnyResult, Tx
+from bot.storage.database import AnyRow, Conflict, Tx, write_quickly
 from bot.storage.tables import drafts
 from rules.table.fight import Person
 from rules.table.move import Move
@@ -177,6 +177,7 @@ _IS_THEIRS = and_(
 )
 _LOAD = select(drafts).where(_IS_THEIRS)
 _SAVE = update(drafts).where(_IS_THEIRS)
+_SAVE_IF_UNCHANGED = _SAVE.where(drafts.c.data == bindparam("as_read"))
 # An update that changes nothing locks on both databases, so no other process writes in between.
 _TAKE = _SAVE.values(format=drafts.c.format).returning(drafts.c.data, drafts.c.format)
 
@@ -185,18 +186,30 @@ def _whose(guild_id: int, channel_id: int, person: Person) -> dict[str, object]:
     return {"guild": guild_id, "channel": channel_id, "author": person}
 
 
-async def load(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
+class StoredDraft(NamedTuple):
+    """This is a draft as it was read, with the bytes in its row if it has one."""
+
+    draft: Draft
+    data: bytes | None
+
+
+async def read(tx: Tx, guild_id: int, channel_id: int, person: Person) -> StoredDraft:
     """Return the person's draft in the channel, which is empty if none was saved."""
-    return _draft_in(await tx.execute(_LOAD, _whose(guild_id, channel_id, person)))
+    row = (await tx.execute(_LOAD, _whose(guild_id, channel_id, person))).first()
+    return StoredDraft(_draft_in(row), row.data if row else None)
+
+
+async def load(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
+    """Return the draft alone, for a caller that will not change it."""
+    return (await read(tx, guild_id, channel_id, person)).draft
 
 
 async def take(tx: Tx, guild_id: int, channel_id: int, person: Person) -> Draft:
     """Return the draft, locked so that the caller can change it."""
-    return _draft_in(await tx.execute(_TAKE, _whose(guild_id, channel_id, person)))
+    return _draft_in((await tx.execute(_TAKE, _whose(guild_id, channel_id, person))).first())
 
 
-def _draft_in(result: AnyResult) -> Draft:
-    row = result.first()
+def _draft_in(row: AnyRow | None) -> Draft:
     if row is None:
         return Draft()
     draft = codec.unpack(Draft, row.data, row.format)
@@ -207,10 +220,27 @@ def _draft_in(result: AnyResult) -> Draft:
 
 
 async def save(tx: Tx, guild_id: int, channel_id: int, person: Person, draft: Draft) -> None:
-    stored = codec.as_columns(draft)
-    if not (await tx.execute(_SAVE, _whose(guild_id, channel_id, person) | stored)).rowcount:
-        new = insert(drafts).values(guild_id=guild_id, channel_id=channel_id, person=person)
-        await tx.execute(new.values(stored))
+    """Store a draft that the caller has taken."""
+    values = _whose(guild_id, channel_id, person) | codec.as_columns(draft)
+    if not await write_quickly(tx, _SAVE, values):
+        await _add(tx, guild_id, channel_id, person, draft)
+
+
+async def save_over(
+    tx: Tx, guild_id: int, channel_id: int, person: Person, draft: Draft, earlier: StoredDraft
+) -> None:
+    """Store a draft over one that was only read. Raise `Conflict` if that has changed since."""
+    if earlier.data is None:  # If somebody has added the row since, adding it again conflicts.
+        await _add(tx, guild_id, channel_id, person, draft)
+        return
+    values = _whose(guild_id, channel_id, person) | codec.as_columns(draft)
+    if not await write_quickly(tx, _SAVE_IF_UNCHANGED, values | {"as_read": earlier.data}):
+        raise Conflict
+
+
+async def _add(tx: Tx, guild_id: int, channel_id: int, person: Person, draft: Draft) -> None:
+    whose = {"guild_id": guild_id, "channel_id": channel_id, "person": person}
+    await tx.execute(insert(drafts), whose | codec.as_columns(draft))
 
 
 async def remove_all(tx: Tx, guild_id: int, person: Person) -> None:

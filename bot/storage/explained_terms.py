@@ -2,19 +2,21 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import and_, bindparam, delete, insert, select
 
 from bot.storage.database import Tx
 from bot.storage.tables import explained_terms
 from rules.table.fight import Person
 
-
-def _is_of(guild_id: int, person: Person) -> ColumnElement[bool]:
-    return (explained_terms.c.guild_id == guild_id) & (explained_terms.c.person == person)
+_IS_THEIRS = and_(
+    explained_terms.c.guild_id == bindparam("guild"),
+    explained_terms.c.person == bindparam("reader"),
+)
+_KNOWN = select(explained_terms.c.term).where(_IS_THEIRS)
 
 
 async def known_to(tx: Tx, guild_id: int, person: Person) -> set[str]:
-    return set(await tx.scalars(select(explained_terms.c.term).where(_is_of(guild_id, person))))
+    return set(await tx.scalars(_KNOWN, {"guild": guild_id, "reader": person}))
 
 
 async def add(tx: Tx, guild_id: int, person: Person, terms: Sequence[str]) -> None:
@@ -23,4 +25,5 @@ async def add(tx: Tx, guild_id: int, person: Person, terms: Sequence[str]) -> No
 
 
 async def remove_all(tx: Tx, guild_id: int, person: Person) -> None:
-    await tx.execute(delete(explained_terms).where(_is_of(guild_id, person)))
+    theirs = {"guild": guild_id, "reader": person}
+    await tx.execute(delete(explained_terms).where(_IS_THEIRS), theirs)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import insert, select
+from sqlalchemy import bindparam, insert, select
 
 from bot.storage import removals
 from bot.storage.database import Tx
@@ -11,12 +11,14 @@ from bot.storage.tables import portraits, sheets
 from rules.table.fight import Person
 from rules.text.folding import fold
 
+_OF_SHEETS = select(portraits).where(portraits.c.sheet_id.in_(bindparam("ids", expanding=True)))
+
 
 async def of_sheets(tx: Tx, sheet_ids: Collection[int]) -> dict[int, bytes]:
     """Return the portraits of those of these sheets that have one, by the sheet's id."""
     if not sheet_ids:
         return {}
-    rows = await tx.execute(select(portraits).where(portraits.c.sheet_id.in_(sheet_ids)))
+    rows = await tx.execute(_OF_SHEETS, {"ids": list(sheet_ids)})
     return {row.sheet_id: row.data for row in rows}
 
 

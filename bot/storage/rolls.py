@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.storage.database import AnyRow, Tx
 from bot.storage.documents import adapter
@@ -10,6 +10,10 @@ from bot.storage.first_notation import respelt
 from bot.storage.tables import rolls
 from rules.dice.expression import Scope
 from rules.table.fight import Person
+
+_REVEALED = select(rolls.c.action_id).where(
+    rolls.c.guild_id == bindparam("guild"), rolls.c.fight_id == bindparam("fight"), rolls.c.revealed
+)
 
 
 @dataclass(frozen=True)
@@ -73,5 +77,4 @@ async def reveal(tx: Tx, action_id: str) -> bool:
 
 async def revealed_in(tx: Tx, guild_id: int, fight_id: int) -> set[str]:
     """Return the action ids of the fight's secret rolls that have been revealed."""
-    here = rolls.c.guild_id == guild_id, rolls.c.fight_id == fight_id
-    return set(await tx.scalars(select(rolls.c.action_id).where(*here, rolls.c.revealed)))
+    return set(await tx.scalars(_REVEALED, {"guild": guild_id, "fight": fight_id}))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import bindparam, insert, select, update
 
 from bot.storage import removals
 from bot.storage.database import Tx
@@ -11,6 +11,10 @@ from bot.storage.tables import saved_rolls
 from rules.table.fight import Person
 
 MAX_SAVED = 100  # One person may save this many in a server.
+_IN_SERVER = select(
+    saved_rolls.c.person, saved_rolls.c.key, saved_rolls.c.name, saved_rolls.c.notation
+).where(saved_rolls.c.guild_id == bindparam("guild"))
+_OWNED = _IN_SERVER.where(saved_rolls.c.person == bindparam("owner"))
 
 
 class SavedRoll(NamedTuple):
@@ -22,12 +26,8 @@ class SavedRoll(NamedTuple):
 
 async def owned(tx: Tx, guild_id: int, person: Person | None) -> list[SavedRoll]:
     """Return a person's saved rolls or, with no person, everybody's."""
-    query = select(
-        saved_rolls.c.person, saved_rolls.c.key, saved_rolls.c.name, saved_rolls.c.notation
-    ).where(saved_rolls.c.guild_id == guild_id)
-    if person:
-        query = query.where(saved_rolls.c.person == person)
-    return sorted(SavedRoll(*row) for row in await tx.execute(query))
+    rows = await tx.execute(_OWNED if person else _IN_SERVER, {"guild": guild_id, "owner": person})
+    return sorted(SavedRoll(*row) for row in rows)
 
 
 async def notations(tx: Tx, guild_id: int, person: Person) -> dict[str, str]:

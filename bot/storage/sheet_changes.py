@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import delete, func, insert, select
+from sqlalchemy import bindparam, delete, func, insert, select
 
 from bot.storage import codec, removals
 from bot.storage.database import AnyRow, Tx
@@ -19,6 +19,11 @@ from rules.table.fight import Person
 MOST_KEPT = 100  # Each sheet keeps this many changes.
 PAID_REST = "descanso"  # This is the `how` of a rest that came with a reward.
 UNDONE_REST = "descanso desfeito"
+_OF_SHEET = (
+    select(sheet_changes)
+    .where(sheet_changes.c.sheet_id == bindparam("sheet"))
+    .order_by(sheet_changes.c.number.desc())
+)
 
 
 class Stamp(NamedTuple):
@@ -90,12 +95,7 @@ async def made_by(tx: Tx, action_id: str) -> list[SheetChange]:
 
 async def of_sheet(tx: Tx, sheet_id: int) -> list[SheetChange]:
     """Return a sheet's changes, the newest first."""
-    query = (
-        select(sheet_changes)
-        .where(sheet_changes.c.sheet_id == sheet_id)
-        .order_by(sheet_changes.c.number.desc())
-    )
-    rows = await tx.execute(query)
+    rows = await tx.execute(_OF_SHEET, {"sheet": sheet_id})
     return [_change(row, is_latest=place == 0) for place, row in enumerate(rows)]
 
 

@@ -26,6 +26,11 @@ _WITH_ACCOUNTS = select(sheets, *accounts.COLUMNS).outerjoin(
     tables.accounts, tables.accounts.c.sheet_id == sheets.c.id
 )
 _BY_IDS = _WITH_ACCOUNTS.where(sheets.c.id.in_(bindparam("ids", expanding=True)))
+_IN_SERVER = _WITH_ACCOUNTS.where(sheets.c.guild_id == bindparam("guild")).order_by(
+    sheets.c.key, sheets.c.system
+)
+_OWNED = _IN_SERVER.where(sheets.c.owner == bindparam("person"))
+_SHARED = _IN_SERVER.where(sheets.c.shared)
 _FOR_UPDATE = (
     _BY_IDS.where(sheets.c.guild_id != NOWHERE).order_by(sheets.c.id).with_for_update(of=sheets)
 )
@@ -137,12 +142,8 @@ class StoredSheet:
 
 async def owned(tx: Tx, guild_id: int, owner: Person | None) -> list[StoredSheet]:
     """Return a person's sheets or, with no owner, every sheet in the server."""
-    query = _WITH_ACCOUNTS.where(sheets.c.guild_id == guild_id).order_by(
-        sheets.c.key, sheets.c.system
-    )
-    if owner:
-        query = query.where(sheets.c.owner == owner)
-    return [StoredSheet(row) for row in await tx.execute(query)]
+    rows = await tx.execute(_OWNED if owner else _IN_SERVER, {"guild": guild_id, "person": owner})
+    return [StoredSheet(row) for row in rows]
 
 
 async def owners(tx: Tx, guild_id: int) -> list[Person]:
@@ -165,10 +166,7 @@ async def ids_by_name(tx: Tx, guild_id: int) -> dict[int, bool]:
 
 async def shared(tx: Tx, guild_id: int) -> list[StoredSheet]:
     """Return the sheets in the server's bestiary."""
-    query = _WITH_ACCOUNTS.where(sheets.c.guild_id == guild_id, sheets.c.shared).order_by(
-        sheets.c.key, sheets.c.system
-    )
-    return [StoredSheet(row) for row in await tx.execute(query)]
+    return [StoredSheet(row) for row in await tx.execute(_SHARED, {"guild": guild_id})]
 
 
 async def under_review(tx: Tx, guild_id: int) -> list[StoredSheet]:

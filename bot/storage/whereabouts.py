@@ -17,6 +17,9 @@ AT_ONCE = 0  # This time has always passed, so a panel that is due then is redra
 _OUTDATE = update(fights).values(account_changes=fights.c.account_changes + 1)
 _OUTDATE_THESE = _OUTDATE.where(fights.c.id.in_(bindparam("ids", expanding=True)))
 _REDRAW_THESE = _OUTDATE_THESE.values(panel_at=func.coalesce(fights.c.panel_at, AT_ONCE))
+_WHO_IS_IN_OPEN_ONES = select(fights.c.id, fights.c.people, fights.c.characters).where(
+    fights.c.guild_id == bindparam("guild"), fights.c.open_channel_id.is_not(None)
+)
 _LATEST_PEOPLE = (
     select(fights.c.people)
     .where(fights.c.channel_id == bindparam("channel"))
@@ -137,9 +140,8 @@ async def note_account_change(tx: Tx, guild_id: int, owners: Mapping[int, Person
     show one of the characters are redrawn.
     """
     people, sheet_ids = set(owners.values()), set(map(str, owners))
-    query = select(fights.c.id, fights.c.people, fights.c.characters).where(is_open_in(guild_id))
     showing, others = [], []
-    for row in await tx.execute(query):
+    for row in await tx.execute(_WHO_IS_IN_OPEN_ONES, {"guild": guild_id}):
         if sheet_ids.intersection(_from_lines(row.characters)):
             showing.append(row.id)
         elif people.intersection(_from_lines(row.people)):

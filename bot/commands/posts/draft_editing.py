@@ -11,7 +11,6 @@ from bot.commands.posts.taking_part import as_if_entered, is_newcomer, require_a
 from bot.dispatch import kept_text, post_pictures
 from bot.dispatch.context import Context
 from bot.storage import drafts, fights
-from bot.storage.database import Conflict
 from bot.storage.drafts import Draft
 from bot.views.card import Card
 
@@ -39,7 +38,8 @@ async def edit_draft(
     async with context.database.transaction() as tx:
         record = context.checked(await context.fight_to_read(tx))
         require_a_part(record.fight, caller.id)
-        stored = await drafts.load(tx, *context.draft_key)
+        as_read = await drafts.read(tx, *context.draft_key)
+        stored = as_read.draft
         draft = deepcopy(stored)
         if await kept_text.is_outdated(tx, record, caller.id, draft):
             draft.put_prose_aside()
@@ -58,9 +58,7 @@ async def edit_draft(
     editor, card = await context.journal.in_a_thread(record.guild_id, render)
     if editor.draft != stored:
         async with context.journal.writing(record.channel_id) as tx:
-            if await drafts.take(tx, *context.draft_key) != stored:
-                raise Conflict
-            await drafts.save(tx, *context.draft_key, editor.draft)
+            await drafts.save_over(tx, *context.draft_key, editor.draft, as_read)
     if card.private and editor.shows_its_post:
         picture = editor.draft.picture
         card = await post_pictures.shown_with(context.database, context.request, card, picture)

@@ -98,7 +98,10 @@ async def show(
 ) -> Card:
     async with context.database.transaction() as tx:
         record = await context.fight_to_read(tx)
-        stored = await _stored(context, tx, jogador)
+        whose: Person | None = jogador
+        if nome is None and jogador is None:  # It means their own, so the bestiary is not read.
+            whose = context.caller.id
+        stored = await _stored(context, tx, whose)
         staff = await context.is_staff(tx)
         fighting = _readable_in_fight(context, record, jogador)
         try:
