@@ -249,8 +249,7 @@ async def holds_something(tx: Tx) -> bool:
         return False
     if tx.is_sqlite:
         # SQLite's driver begins a real transaction only at the first write or lock.
-        driver = await _driver_of(await tx.connection())
-        return bool(driver.in_transaction)
+        return bool(_driver_of(await tx.connection()).in_transaction)
     return await tx.scalar(select(func.txid_current_if_assigned())) is not None
 
 
@@ -265,14 +264,14 @@ async def write_quickly(tx: Tx, statement: UpdateBase, values: Mapping[str, obje
     connection = await tx.connection()
     if not connection.in_transaction():  # SQLAlchemy commits only what it knows to have begun.
         await connection.begin()
-    driver = await _driver_of(connection)
-    cursor = await driver.execute(_as_sqlite(statement, tuple(values)), values)
+    cursor = await _driver_of(connection).execute(_as_sqlite(statement, tuple(values)), values)
     return int(cursor.rowcount)
 
 
-async def _driver_of(connection: AsyncConnection) -> Any:
+def _driver_of(connection: AsyncConnection) -> Any:
     """Return the aiosqlite connection that lies under SQLAlchemy's."""
-    return (await connection.get_raw_connection()).driver_connection
+    assert connection.sync_connection
+    return connection.sync_connection.connection.driver_connection
 
 
 @cache

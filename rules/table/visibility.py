@@ -3,6 +3,7 @@
 A field that no list names is left at its default, so a new field is secret until it is listed.
 """
 
+import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ T = TypeVar("T")
 
 def names(text: str) -> tuple[str, ...]:
     """Return the field names that the text lists, with spaces between them."""
-    return tuple(text.split())
+    return tuple(map(sys.intern, text.split()))  # Python matches such keywords much sooner.
 
 
 # Anybody may see these, in either game. Each game adds its own fields.
