@@ -22,6 +22,7 @@ class Panels:
 
     def __init__(self, journal: Journal, channels: PanelChannels) -> None:
         self.database = journal.database
+        self.recent = journal.recent
         self.now = journal.now
         self.presenters = journal.presenters
         self.channels = channels
@@ -30,7 +31,7 @@ class Panels:
     async def refresh(self, fight_id: int) -> None:
         """Redraw a fight's panel. After a passing failure, book another try."""
         async with self.database.transaction() as tx:
-            record = await fights.by_id(tx, fight_id)
+            record = await fights.by_id(tx, fight_id, self.recent)
             if record is None:
                 return
         failures = self._failures.pop(fight_id, 0)

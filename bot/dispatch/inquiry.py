@@ -1,7 +1,6 @@
 """Holds `Inquiry`, the half of a command's `Context` that only reads. Autocomplete gets one."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from bot.dispatch.remembered import FightCache
 from bot.dispatch.request import Caller, Request
@@ -91,12 +90,7 @@ class Inquiry:
 
     async def fight_to_read(self, tx: Tx) -> Record | None:
         """Return the channel's open or last fight. Others may share its state, so none edits it."""
-        channel_id = self.request.channel_id
-        known = self.recent.get(channel_id)
-        record = await fights.latest(tx, channel_id, known)
-        if record and not (known and record.fight is known.fight):
-            tx.after_commit(partial(self.recent.keep, record))
-        return record
+        return await fights.latest(tx, self.request.channel_id, self.recent)
 
     async def find_fight(self) -> Record | None:
         """Return the channel's latest fight, open or closed, or None if it never had one."""

@@ -6,6 +6,8 @@ An entry is one action and the state that it left. A fight's row points at its l
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Protocol
 
 from sqlalchemy import ColumnElement, and_, bindparam, func, insert, select, update
 
@@ -61,6 +63,14 @@ class Record:
     @property
     def system(self) -> AnySystem:
         return SYSTEMS[self.fight.system]
+
+
+class Recent(Protocol):
+    """This keeps each channel's record from one transaction to the next."""
+
+    def get(self, channel_id: int) -> Record | None: ...
+
+    def keep(self, record: Record) -> None: ...
 
 
 SALVAGE = 200  # A damaged fight's last good state is looked for in this many entries.
@@ -157,17 +167,25 @@ def _record_with(row: AnyRow, fight: AnyFight, shelf: FightSheets) -> Record:
     )
 
 
-async def latest(tx: Tx, channel_id: int, known: Record | None = None) -> Record | None:
-    """Return the channel's open fight, or else its last one.
-
-    If the `known` record is still current, its state is used instead of being unpacked again.
-    """
+async def latest(tx: Tx, channel_id: int, recent: Recent | None = None) -> Record | None:
+    """Return the channel's open fight, or else its last one."""
     row = (await tx.execute(_LATEST, {"channel": channel_id})).first()
-    if row is None:
-        return None
+    return await _recalled_or_read(tx, row, recent) if row else None
+
+
+async def _recalled_or_read(tx: Tx, row: AnyRow, recent: Recent | None) -> Record:
+    """Return the row's record, with the state that `recent` has for it if that is still current.
+
+    Otherwise the state is unpacked, and `recent` keeps it. Others then share it, so none edits it.
+    """
+    if recent is None:
+        return await _record(tx, row)
+    known = recent.get(row.channel_id)
     if known and _is_current(known, row):
         return _record_with(row, known.fight, known.shelf)
-    return await _record(tx, row)
+    record = await _record(tx, row)
+    tx.after_commit(partial(recent.keep, record))
+    return record
 
 
 def _is_current(known: Record, row: AnyRow) -> bool:
@@ -221,9 +239,9 @@ async def open_to(tx: Tx, channel_id: int, person: Person) -> Record | None:
     return await _record(tx, row) if row else None
 
 
-async def by_id(tx: Tx, fight_id: int) -> Record | None:
+async def by_id(tx: Tx, fight_id: int, recent: Recent | None = None) -> Record | None:
     row = (await tx.execute(_BY_ID, {"fight": fight_id})).first()
-    return await _record(tx, row) if row else None
+    return await _recalled_or_read(tx, row, recent) if row else None
 
 
 async def ids_in(tx: Tx, guild_id: int) -> list[int]:

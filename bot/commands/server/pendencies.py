@@ -75,7 +75,7 @@ async def _lines(context: Context, fight_ids: list[int], *, brief: bool) -> list
     lines: list[str] = []
     for fight_id in fight_ids:
         async with context.database.transaction() as tx:
-            record = await fights.by_id(tx, fight_id)
+            record = await fights.by_id(tx, fight_id, context.recent)
         if record is None:
             continue
         show = partial(panel.pendency, context.game(record).presenter, record, context.caller.id)

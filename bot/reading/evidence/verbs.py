@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator, Mapping
 from enum import Enum, auto
+from functools import cache
 from typing import NamedTuple
 
 from bot.reading.clauses import Language
@@ -73,6 +74,8 @@ def _table() -> Iterator[tuple[str, Phrase]]:
                         yield form, phrase
 
 
+# The indexes of every form take a megabyte, so each is built when prose is first read.
+@cache
 def _phrases_by_root() -> dict[str, list[Phrase]]:
     index: dict[str, list[Phrase]] = {}
     for form, phrase in _table():
@@ -80,6 +83,18 @@ def _phrases_by_root() -> dict[str, list[Phrase]]:
         if phrase not in phrases:
             phrases.append(phrase)
     return index
+
+
+@cache
+def _roots_of_using() -> set[str]:
+    return {root(form) for form, phrase in _table() if phrase.meaning == "usar"}
+
+
+@cache
+def _telling_words() -> KnownWords:
+    """Return the words that are evidence by themselves. A slip is only mended into one of them."""
+    forms = [form for form, phrase in _table() if phrase.weight == PLAIN and not phrase.companions]
+    return KnownWords([*forms, *NOUNS])
 
 
 def _nouns() -> dict[str, str]:
@@ -96,10 +111,8 @@ def _forms_of_kind(kind: str) -> frozenset[str]:
     return frozenset(forms)
 
 
-PHRASES = _phrases_by_root()
 NOUNS = _nouns()
 NOUN_BY_KERNEL = {kernel(noun): noun for noun in NOUNS}
-USING = {root(form) for form, phrase in _table() if phrase.meaning == "usar"}
 CALM = _forms_of_kind("calm")
 RECALLING = _forms_of_kind("recalling")
 # These only end as another tense does: `crava` is no imperfect, and `revida` no participle.
@@ -107,11 +120,6 @@ PRESENT = frozenset(
     form[:-1] + ending for form, _ in _table() if form.endswith("ar") for ending in ("", "m")
 )
 MUSING = _forms_of_kind("musing")
-# A slip is only mended into a word that is evidence by itself.
-TELLING_WORDS = KnownWords(
-    [form for form, phrase in _table() if phrase.weight == PLAIN and not phrase.companions]
-    + [word for telling in TELLINGS.values() for word in _alternatives(telling.nouns)]
-)
 
 
 def form_of(word: str) -> Form:
@@ -157,7 +165,7 @@ def noun_meant(word: str) -> str:
 
 
 def is_a_verb(word: str) -> bool:
-    return word not in SMALL_WORDS and root(word) in PHRASES
+    return word not in SMALL_WORDS and root(word) in _phrases_by_root()
 
 
 def follows_a_determiner(keys: list[str], place: int) -> bool:
@@ -201,11 +209,11 @@ class VerbFinder:
         if is_a_verb(word) or root(word) in self.own_phrases or word in MUSING or word in CALM:
             return word
         if clause.passage.is_summary:
-            return TELLING_WORDS.nearest(word) or word
-        nearest = TELLING_WORDS.nearest(word) if len(word) >= LONG_WORD else None
+            return _telling_words().nearest(word) or word
+        nearest = _telling_words().nearest(word) if len(word) >= LONG_WORD else None
         if nearest and not has_another_letter(word, nearest):
             return nearest
-        return TELLING_WORDS.sounding_like(word) or word
+        return _telling_words().sounding_like(word) or word
 
     def _verbs_at(self, keys: list[str], place: int, clause: Clause) -> list[VerbClue]:
         """Return what the word there tells of: one plain meaning, or else its faint ones."""
@@ -218,7 +226,7 @@ class VerbFinder:
             return _as_a_noun(keys, place, noun, clause) if noun else []
         own = self.own_phrases.get(root(word))
         fitting = []
-        for phrase in [own] if own else PHRASES[root(word)]:
+        for phrase in [own] if own else _phrases_by_root()[root(word)]:
             companion = _companion(keys, place, phrase.companions)
             verb = VerbClue(place, phrase.meaning, phrase.weight, form, companion)
             if (companion is not None or not phrase.companions) and _makes_sense(verb, keys):
@@ -286,7 +294,7 @@ def _as_a_noun(keys: list[str], place: int, meaning: str, clause: Clause) -> lis
     leading = keys[max(0, place - 2) : place]
     is_the_means = not {"com", "num", "numa", "atras"}.isdisjoint(leading)
     is_plain = clause.passage.is_summary or is_the_means or meaning == "ela"
-    is_used = any(root(key) in USING for key in leading[:1])
+    is_used = any(root(key) in _roots_of_using() for key in leading[:1])
     is_only_a_thing = not IS["definite"].isdisjoint(leading[-1:]) and meaning not in (
         "ela",
         "rolar",
