@@ -7,7 +7,7 @@ same code runs on SQLite and on PostgreSQL.
 import asyncio
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, contextmanager, nullcontext
+from contextlib import aclosing, asynccontextmanager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
@@ -72,7 +72,6 @@ class Tx:
         self.is_sqlite = engine.name == "sqlite"
         self._engine = engine
         self._connection: AsyncConnection | None = None
-        self._borrowed = AsyncExitStack()
         self._after_commit: list[Callable[[], None]] = []
 
     @property
@@ -83,13 +82,14 @@ class Tx:
         """Return the connection in use, borrowing one if there is none."""
         if self._connection is None:
             async with _shared_place.get() or nullcontext():
-                self._connection = await self._borrowed.enter_async_context(self._engine.connect())
+                self._connection = await self._engine.connect()
         return self._connection
 
     async def aclose(self) -> None:
         """Give the connection back to the pool, and roll back whatever was not committed."""
-        self._connection = None
-        await self._borrowed.aclose()
+        connection, self._connection = self._connection, None
+        if connection is not None:
+            await connection.close()
 
     def after_commit(self, callback: Callable[[], None]) -> None:
         """Have this called once the transaction has committed, and never if it does not."""

@@ -52,6 +52,7 @@ def _names_known_to(
     """
     own = lookup.controlled(fight, person)
     visible = [*fight.present, *own] if person in fight.narrators else own
+    own_ids = {c.id for c in own}
     sides = {c.side for c in own}
     rivals = [c for c in fight.targetable if c.side not in sides]
     unsummoned = lookup.unsummoned(fight.present)
@@ -65,7 +66,7 @@ def _names_known_to(
         gear={each.name: each.meanings for each in gear_of(visible, posting, fight)},
         saved=saved,
         own=[c.name for c in own],
-        foes=[c.name for c in rivals or fight.targetable if c not in own],
+        foes=[c.name for c in rivals or fight.targetable if c.id not in own_ids],
         people={c.owner: c.name for c in unsummoned if owners[c.owner] == 1},
     )
 

@@ -338,8 +338,8 @@ class LegalMoves:
         if by_then.actions > 2:
             suffix = f" ×{by_then.actions}, sem sobrar para reagir"
             yield from self._attacks(accepts, foes, suffix, times=by_then.actions)
-        others = [other for other in self.fight.targetable if other is not self.fighter]
-        allies = [other for other in others if other not in foes]
+        not_allies = {self.fighter.id, *(foe.id for foe in foes)}
+        allies = [other for other in self.fight.targetable if other.id not in not_allies]
         yield from self._attacks(accepts, allies, " (do seu lado)")
 
     def _attacks(

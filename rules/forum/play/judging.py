@@ -171,8 +171,9 @@ def line_up(fight: ForumFight, clash: Clash) -> Lineup:
     gauges: list[tuple[int, str, int]] = []
     fields: list[tuple[int, str, Amount]] = []
     for who in [side.fighter for side in attacking] + list(answers):
-        gauges += [(who, *each) for each in _gauges(fight, fight[who], boosts[who])]
-        fields += [(who, *each) for each in amounts_of(fight[who], boosts[who]).items()]
+        fighter = fight[who]
+        gauges += [(who, *each) for each in _gauges(fight, fighter, boosts[who])]
+        fields += [(who, *each) for each in amounts_of(fighter, boosts[who]).items()]
     return Lineup(attacking, targets, tuple(gauges), tuple(fields))
 
 

@@ -5,6 +5,7 @@ Each `why_…` function returns the refusal for a player to read, or None if the
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from rules.forum.bars import PV
 from rules.forum.model import DAMAGE, Power
@@ -35,7 +36,13 @@ def armed(fighter: Fighter, boost: Boost) -> Boost:
         return boost
     if boost.power and not any(power.with_weapon for power in boost.powers):
         return boost
-    return replace(boost, weapon=weapons[0])
+    return _with_weapon(boost, weapons[0])
+
+
+@lru_cache(maxsize=256)
+def _with_weapon(boost: Boost, weapon: Power) -> Boost:
+    """Return the boost with the weapon. Equal blows share it, and so what it has worked out."""
+    return replace(boost, weapon=weapon)
 
 
 def ready(fight: ForumFight, fighter: Fighter, boost: Boost) -> Boost:

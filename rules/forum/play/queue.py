@@ -43,6 +43,7 @@ def settle(play: ForumPlay) -> bool:
         if needs_review:
             _drop_the_fallen(play)
             moves.stun(play)
+        if needs_review or fight.rules.own_conditions:  # A reaction's `quando` may read any bar.
             answer_unasked(play)
         due = _next_to_resolve(fight)
         if due is None:
@@ -55,8 +56,7 @@ def settle(play: ForumPlay) -> bool:
             resolve(play, due)
             for target in due.answers:
                 counter_as_ordered(play, fight[target])
-        new_events = play.events[told:]
-        needs_review = bool(fight.rules.own_conditions) or any(map(_calls_for_review, new_events))
+        needs_review = any(map(_calls_for_review, play.events[told:]))
     return not fight.clashes and holding_up(fight) is None and bool(fight.contenders)
 
 
@@ -104,7 +104,7 @@ def _next_to_resolve(fight: ForumFight) -> Clash | PendingUse | None:
 def answer_unasked(play: ForumPlay) -> None:
     """Answer for each target that has no choice to make, or whose standing orders make it."""
     fight = play.fight
-    if not fight.clashes:
+    if all(clash.answered for clash in fight.clashes):
         return
     _drop_the_unplayable(play)
     waiting = [clash for clash in fight.clashes if not clash.answered]

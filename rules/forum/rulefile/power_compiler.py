@@ -77,8 +77,9 @@ def condition_of(effect: Effect) -> Condition:
     return named._replace(each_round=(MoveBar(BAR_OF_EFFECT[effect.kind], amount),))
 
 
+@lru_cache(maxsize=256)
 def compile_power(written: PowerSpec) -> Power:
-    """Return the power that a spec stands for, at its degree."""
+    """Return the power that a spec stands for, at its degree. Every stored use repeats its spec."""
     spec = _at_its_degree(written)
     long = spec.long_keys
     damage_formula, damage = "", 0

@@ -226,7 +226,8 @@ def _not_involved(fight: ForumFight, fighter: Fighter, deed: Move) -> list[Fight
         typed = text_of(deed, option)
         if typed and typed != "todos":
             involved += lookup.targets(fight, typed)
-    return [other for other in fight.actors if other not in involved]
+    ids = {each.id for each in involved}
+    return [other for other in fight.actors if other.id not in ids]
 
 
 def postures(drafting: ForumDrafting) -> list[DraftMenu]:
