@@ -56,8 +56,12 @@ class Books:
 
     @classmethod
     async def of(cls, inquiry: Inquiry, tx: Tx) -> "Books":
-        """Read the server's current rules. One catalogue serves the characters of every game."""
-        houses = await servers.houses(tx, inquiry.request.guild_id)
+        """Read the server's current rules."""
+        return cls.under(await servers.houses(tx, inquiry.request.guild_id))
+
+    @classmethod
+    def under(cls, houses: Mapping[str, Any]) -> "Books":
+        """Return the books for each game's rules. One catalogue serves the characters of all."""
         labels = {str(kind): label for kind, label in BALANCES.items()}
         catalogue = {}
         for key, system in SYSTEMS.items():

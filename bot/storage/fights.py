@@ -82,6 +82,7 @@ _LATEST = (
     .order_by(fights.c.id.desc())
     .limit(1)
 )
+_OPEN_IN = _WITH_LATEST_STATE.where(fights.c.open_channel_id == bindparam("channel"))
 _BY_ID = _WITH_LATEST_STATE.where(fights.c.id == bindparam("fight"))
 _ENTRIES_BETWEEN = (
     select(entries)
@@ -224,19 +225,16 @@ async def open_in(tx: Tx, channel_id: int) -> Record | None:
 
     Unlike `latest`, it never loads a closed fight's rule file.
     """
-    row = (
-        await tx.execute(_WITH_LATEST_STATE.where(fights.c.open_channel_id == channel_id))
-    ).first()
+    row = (await tx.execute(_OPEN_IN, {"channel": channel_id})).first()
     return await _record(tx, row) if row else None
 
 
 async def open_to(tx: Tx, channel_id: int, person: Person) -> Record | None:
     """Return the channel's open fight, unless the person is or was one of its players."""
-    query = _WITH_LATEST_STATE.where(
-        fights.c.open_channel_id == channel_id, ~has_line(fights.c.players, person)
-    )
-    row = (await tx.execute(query)).first()
-    return await _record(tx, row) if row else None
+    row = (await tx.execute(_OPEN_IN, {"channel": channel_id})).first()
+    if row is None or as_lines([person]) in row.players:
+        return None
+    return await _record(tx, row)
 
 
 async def by_id(tx: Tx, fight_id: int, recent: Recent | None = None) -> Record | None:

@@ -3,7 +3,7 @@
 Each entry keeps who made it, when, how and why. `Batch` writes entries and their sums together.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from sqlalchemy import ColumnElement, and_, func, insert, or_, select, update
 from bot.storage import accounts
 from bot.storage.database import AnyRow, Tx
 from bot.storage.sheet_changes import Stamp
+from bot.storage.sheets import StoredSheet
 from bot.storage.tables import fights, ledger
 from rules.table.accounts import EMPTY, Account, Change
 
@@ -52,9 +53,17 @@ class Batch:
         self._rows: list[dict[str, object]] = []
 
     @classmethod
-    async def of(cls, tx: Tx, sheet_ids: Collection[int]) -> "Batch":
-        """Start a batch for the accounts of these sheets."""
-        return cls(await accounts.open_if_new(tx, sheet_ids))
+    async def of(
+        cls, tx: Tx, sheet_ids: Collection[int], just_read: Iterable[StoredSheet] = ()
+    ) -> "Batch":
+        """Start a batch for the accounts of these sheets.
+
+        Those that were `just_read`, under the lock, have their accounts with them already.
+        """
+        opened = {each.id: each.account for each in just_read if each.has_an_account}
+        if others := set(sheet_ids) - opened.keys():
+            opened |= await accounts.open_if_new(tx, others)
+        return cls(opened)
 
     def add(
         self,

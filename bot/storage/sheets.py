@@ -118,6 +118,11 @@ class StoredSheet:
     def account(self) -> Account:
         return accounts.in_row(self.row)
 
+    @property
+    def has_an_account(self) -> bool:
+        """Say whether its account has been opened. Until then, `account` is an empty one."""
+        return self.row.account is not None
+
     def with_account(self, sheet: Any) -> Any:
         """Return a version of this sheet with what formulas read from its account."""
         return SYSTEMS[self.system].inventory.with_account(sheet, self.account)

@@ -41,6 +41,8 @@ class FightSheets:
     system: AnySystem
     packed: Sequence[PackedSheet] = ()
     _unpacked: dict[int, object] = field(default_factory=dict)
+    # Each sheet of the state that was last packed is here with its number. Equal ones share that.
+    _last_packed: Sequence[tuple[object, int]] = ()
 
     def unpack(self, data: bytes, stored_format: int) -> AnyFight:
         """Return a stored state with its sheets put back."""
@@ -65,6 +67,7 @@ class FightSheets:
         shelf = FightSheets(self.system, self.packed, dict(self._unpacked))
         # Sheets are known by identity, so a move need not pack them to compare them.
         numbers = {id(sheet): number for number, sheet in shelf._unpacked.items()}
+        numbers |= {id(sheet): number for sheet, number in self._last_packed}
         state = adapter(type(fight)).dump_python(
             fight, mode="json", exclude=_KEPT_ELSEWHERE, exclude_defaults=True
         )
@@ -72,6 +75,7 @@ class FightSheets:
             if id(combatant.sheet) not in numbers:
                 numbers[id(combatant.sheet)] = shelf._add(combatant.sheet)
             stored["sheet"] = numbers[id(combatant.sheet)]
+        shelf._last_packed = [(each.sheet, numbers[id(each.sheet)]) for each in fight.combatants]
         return codec.pack(state), shelf
 
     def _add(self, sheet: object) -> int:

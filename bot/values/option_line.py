@@ -49,5 +49,5 @@ def write_line(options: Mapping[str, object]) -> str:
 def _quoted_if_needed(text: str) -> str:
     if text.isalnum():
         return text
-    escaped = re.sub(r'(["\\])', r"\\\1", text)
+    escaped = text.replace("\\", "\\\\").replace('"', '\\"')
     return f'"{escaped}"'

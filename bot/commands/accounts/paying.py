@@ -50,12 +50,13 @@ async def ask_if_repeated(context: Context, tx: Tx, reward: Reward, verb: str) -
     """
     since = context.journal.now() - A_DAY
     wanted = {payment.sheet_id: payment for payment in reward.payments if payment.changes}
+    totals = {sheet_id: _totals(payment) for sheet_id, payment in wanted.items()}
     names = []
     repeated = []
     for earlier in await rewards.paid_lately(tx, context.request.guild_id, reward.fight_id, since):
         for paid in earlier.payments:
             again = wanted.get(paid.sheet_id)
-            if again and _totals(again) == _totals(paid):
+            if again and totals[again.sheet_id] == _totals(paid):
                 names.append(again.name)
                 repeated.append(f"{again.sheet_id} {earlier.at}")
     if not names:
@@ -131,7 +132,7 @@ async def _enter(
     found = {each.id: each for each in await sheets.for_update(tx, ids)}
     forms = context.registry.forms.under(books.houses)
     by = context.stamp._replace(how=how)
-    batch = await ledger.Batch.of(tx, ids)
+    batch = await ledger.Batch.of(tx, ids, found.values())
     lines = []
     for payment in reward.payments:
         stored = found.get(payment.sheet_id)

@@ -193,7 +193,8 @@ async def _stored_card(
     Its owner and staff also get its review, its account and its controls. Staff always get its
     changes, and the owner only once somebody else has edited it.
     """
-    form = (await context.forms_in(tx))[stored.system]
+    forms = await context.forms_in(tx)
+    form = forms[stored.system]
     if stored.owner != context.caller.id and not staff:
         approved = lookup.for_an_npc(stored)
         return sheet_card(context, form, "Do bestiário:", approved.name, approved.sheet)
@@ -201,7 +202,7 @@ async def _stored_card(
     card = await own_sheet_card(context, tx, form, lead, stored)
     lines = [card.body, *_review(form, stored)]
     if stored.account.entries:
-        labels = (await Books.of(context, tx)).labels
+        labels = Books.under({game: each.house for game, each in forms.items()}).labels
         lines.append(accounts.summary(stored.account, labels))
         entries = await ledger.latest(tx, stored.id, MOST_CHANGES) if staff else []
         lines += (accounts.entry_line(each, labels, stored.owner) for each in entries)

@@ -330,7 +330,8 @@ class LegalMoves:
             yield LegalMove(self._move("passar"), "Passar", note="encerra o post sem atacar")
         for choice in self._power_choices("ataque", later):
             on_all = self._move("ataque", alvo="todos", poder=choice.reference)
-            if len(foes) > 1 and accepts(on_all):
+            is_for_many = len(foes) > 1 and powers.strikes_an_area(self.fighter, choice.boost)
+            if is_for_many and accepts(on_all):
                 label = f"Todos os oponentes{choice.suffix}"
                 yield LegalAttack(on_all, label, tuple(foes), choice.gear, boost=choice.boost)
             yield from self._attacks(accepts, foes, choice.suffix, choice)

@@ -257,7 +257,6 @@ def _check_sides(
     boost: Boost,
     allies: Sequence[Fighter],
 ) -> None:
-    kind = powers.armed(attacker, boost).attack_kind
     for target in targets:
         if target is attacker or target in allies:
             raise Refusal(f"{target.name} não pode atacar a si. Escolha outro alvo.")
@@ -269,7 +268,7 @@ def _check_sides(
         raise Refusal(f"Em {fight.rules.name} não há ataques conjuntos. Cada um faz o seu.")
     if attacker in allies:
         raise Refusal(f"{attacker.name} já abre o ataque. Convide só os aliados.")
-    if len(targets) > 1 and not allies and kind != "area":
+    if len(targets) > 1 and not allies and not powers.strikes_an_area(attacker, boost):
         raise Refusal("Só ataques em área ou conjuntos têm vários alvos. Faça um ataque para cada.")
     if allies and abs(1 + len(allies) - len(targets)) > MAX_DIFFERENCE:
         raise Refusal(

@@ -45,6 +45,11 @@ def _with_weapon(boost: Boost, weapon: Power) -> Boost:
     return replace(boost, weapon=weapon)
 
 
+def strikes_an_area(fighter: Fighter, boost: Boost) -> bool:
+    """Say whether the fighter's blow may have several targets, even with no allies."""
+    return armed(fighter, boost).attack_kind == "area"
+
+
 def ready(fight: ForumFight, fighter: Fighter, boost: Boost) -> Boost:
     """Return the boost as the fighter would strike with it now: armed, and with plain numbers."""
     return users_numbers.of_boost(fight, fighter, armed(fighter, boost))

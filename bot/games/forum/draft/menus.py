@@ -186,7 +186,8 @@ def _legal_amendments(post: Post, fighter: Fighter, deed: Move) -> Iterator[Pick
     armed = powers.armed(fighter, boost_named(fighter, text_of(deed, "poder")))
     foes = [other for other in others if other.side != fighter.side]
     yield from legal_among(_invitations(allies), armed, is_legal)
-    yield from legal_among(_more_targets(deed, foes), armed, is_legal)
+    if "com" in deed.options or powers.strikes_an_area(fighter, armed):
+        yield from legal_among(_more_targets(deed, foes), armed, is_legal)
 
 
 def _invitations(allies: list[Fighter]) -> list[Pick]:
