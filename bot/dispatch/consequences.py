@@ -60,13 +60,13 @@ def _pictures_in(record: Record, entry: Entry) -> set[str]:
 def outdates_accounts(before: AnyFight, entry: Entry) -> bool:
     """Say whether the next move must read the fight again, to get its characters' accounts anew.
 
-    It must after a character comes or goes, after the rounds begin or end, after the last open
-    test, after a step becomes final, and after an undo. It also must after something is spent in a
-    friendly duel, which changes a backpack but no account.
+    It must after a character comes or goes, after the rounds end, after the last open test, after
+    a step becomes final, and after an undo. It also must after something is spent in a friendly
+    duel, which changes a backpack but no account.
     """
     after = entry.fight
-    rounds_began_or_ended = bool(before.round) != bool(after.round)
-    if before.characters != after.characters or rounds_began_or_ended:
+    rounds_ended = before.round > 0 and after.round == 0
+    if before.characters != after.characters or rounds_ended:
         return True
     if (before.skill_checks and not after.skill_checks) or _played(entry):
         return True

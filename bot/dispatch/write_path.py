@@ -31,7 +31,7 @@ from rules.table.move import Move
 from rules.table.system import AnyPlay
 
 REPLY_GRACE = 4  # After this many seconds, the sweep announces an entry whose reply was lost.
-MOST_WORKED_AHEAD = 50  # Only this many results of moves wait in memory for a connection.
+MOST_WORKED_AHEAD = 80  # Only this many results of moves wait in memory for a connection.
 PANEL_DELAY = 1  # A panel waits this many seconds, so that several moves make one edit.
 MAX_IN_A_SCENE = 20_000  # A scene holds at most this many entries.
 T = TypeVar("T")
