@@ -214,9 +214,9 @@ async def test_a_command_does_not_wait_for_every_job_of_a_sweep(table, monkeypat
     read_by_jobs = []
     by_id = fights.by_id
 
-    async def noting_by_id(tx, fight_id):
+    async def noting_by_id(tx, fight_id, *recent):
         read_by_jobs.append(fight_id)
-        return await by_id(tx, fight_id)
+        return await by_id(tx, fight_id, *recent)
 
     monkeypatch.setattr(fights, "by_id", noting_by_id)
     table.now += 5

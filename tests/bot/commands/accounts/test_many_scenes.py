@@ -56,6 +56,7 @@ async def test_a_purchase_a_gift_and_autocomplete_read_only_this_channels_scene(
 async def test_pendencies_read_only_the_scenes_that_fit_on_the_card(table, fights_read):
     await scene(table)
     await more_scenes(table, 90)
+    await table.restart()  # No scene is remembered.
     fights_read.clear()
     text = text_of(await table("ana: /pendencias"))
     assert "Esperam por você em 90 canais" in text

@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.views.card import Menu
+from bot.views.card import Button, Link, Menu
 from tests.support.table import FORUM, WRITE, controls_of, refused, text_of
 
 
@@ -232,3 +232,25 @@ async def test_a_cronicas_draft_proposes_an_alvo_and_its_hints_follow_the_weapon
         assert reach in next(each.hint for each in walks.choices if "Ficar" in each.label)
     await table.press("ana", "Elã", "Gastar um Elã")
     assert "você só se defende" in text_of(await table.press("ana", "Tirar do post", "Atacar"))
+
+
+@pytest.mark.database
+@pytest.mark.parametrize("has_a_draft", [False, True])
+async def test_writing_that_is_saved_while_the_card_is_drawn_is_not_lost(
+    table, monkeypatch, has_a_draft
+):
+    await table.forum()
+    if has_a_draft:
+        await table.press("ana", "Minha vez")
+    journal = table.app.journal
+    in_a_thread = journal.in_a_thread
+
+    async def interrupted(guild_id, work):
+        monkeypatch.setattr(journal, "in_a_thread", in_a_thread)
+        await table.fill("ana", await table.press("ana", WRITE), "Uma hora de escrita.")
+        return await in_a_thread(guild_id, work)
+
+    monkeypatch.setattr(journal, "in_a_thread", interrupted)
+    await table.handle(table.pressing("ana", Button("", Link("rascunho tirar", {"todas": "1"}))))
+    opened = await table.press("ana", WRITE)
+    assert opened.form.text == "Uma hora de escrita."
