@@ -62,13 +62,14 @@ async def test_what_is_remembered_is_what_is_stored_after_every_step(table):
 async def test_what_was_read_in_a_transaction_that_failed_is_not_remembered(table):
     await scene(table)
     [ana, _] = (await table.record()).fight.characters
+    stamp = Stamp("1", "admin", table.now, "recompensa")
     with pytest.raises(Refusal):
         async with table.database.transaction() as tx:
-            stamp = Stamp("1", "admin", table.now, "recompensa")
             await ledger.enter(tx, ana, [Change("coisa", 1, "Poção")], stamp)
             await fights.latest(tx, table.channel_id, table.app.journal.recent)
             raise Refusal("Nada mudou.")
-    await table("admin: /recompensa moedas:1 quem:Ana")  # The row now counts one change again.
+    async with table.database.transaction() as tx:  # The row now counts one change again.
+        await ledger.enter(tx, ana, [Change("moedas", 1)], stamp)
     await table("mestre: /combate ajustar alvo:Ana campo:pv valor:5")
     await table.refuses('ana: /post texto:"Bebo. [usar Poção]"', "Poção")
 
@@ -87,8 +88,8 @@ async def test_erased_writing_does_not_come_back_from_a_remembered_fight(table):
 
 
 async def test_equal_sheets_are_not_packed_again_for_each_move(table, monkeypatch):
-    await table.forum("Ana", "Bia", "Caio")
-    await table("ana: /ataque alvo:Bia")
+    await scene(table)
+    await table("admin: /recompensa xp:100", "ana: /rolar dados:1d6")  # Each gets a new copy.
     packed = []
     pack = codec.pack
 
@@ -97,5 +98,5 @@ async def test_equal_sheets_are_not_packed_again_for_each_move(table, monkeypatc
         return pack(document)
 
     monkeypatch.setattr(codec, "pack", noting)
-    await table("bia: /defesa")
+    await table("bia: /rolar dados:1d6")
     assert packed and (await table.record()).system.sheet_type not in packed

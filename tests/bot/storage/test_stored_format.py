@@ -94,6 +94,7 @@ async def test_what_a_newer_release_stored_is_refused(table, stored, line):
     await table.forum()
     async with table.database.transaction() as tx:
         await tx.execute(update(stored).values(format=codec.FORMAT + 1))
+    await table.restart()
     card = await table.handle(table.parse(line))
     assert "versão mais nova" in card.lead
 
