@@ -70,8 +70,9 @@ async def test_what_was_read_in_a_transaction_that_failed_is_not_remembered(tabl
             raise Refusal("Nada mudou.")
     async with table.database.transaction() as tx:  # The row now counts one change again.
         await ledger.enter(tx, ana, [Change("moedas", 1)], stamp)
-    await table("mestre: /combate ajustar alvo:Ana campo:pv valor:5")
-    await table.refuses('ana: /post texto:"Bebo. [usar Poção]"', "Poção")
+    async with table.database.transaction() as tx:
+        record = await fights.latest(tx, table.channel_id, table.app.journal.recent)
+    assert [each.backpack.things for each in record.fight.combatants] == [{}, {}]
 
 
 @pytest.mark.database
