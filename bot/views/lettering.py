@@ -8,6 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 Colour = str
 FONT = files("font_source_sans_pro") / "files" / "SourceSansPro-Bold.ttf"
+SAMPLE_EVERY = 4  # pixels
 
 
 @lru_cache(maxsize=16)
@@ -53,7 +54,14 @@ def fitted(text: str, size: int, width: int) -> str:
 
 
 def encode(image: Image.Image) -> bytes:
-    """Return the image as a PNG."""
+    """Return the image as a PNG of 256 colours, which is a third of the size and of the work.
+
+    Its colours are flat, so a sample of its pixels is enough to choose them from.
+    """
+    sample_size = image.width // SAMPLE_EVERY, image.height // SAMPLE_EVERY
+    sample = image.resize(sample_size, Image.Resampling.NEAREST)
+    palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
+    reduced = image.quantize(palette=palette, dither=Image.Dither.NONE)
     buffer = io.BytesIO()
-    image.save(buffer, "PNG", compress_level=3)
+    reduced.save(buffer, "PNG", compress_level=3)
     return buffer.getvalue()

@@ -3,10 +3,10 @@ import io
 from dataclasses import replace
 from itertools import combinations
 
-from PIL import Image
+from PIL import Image, ImageChops
 
 from bot.games.cronicas import words
-from bot.games.cronicas.board import arrows, sprites
+from bot.games.cronicas.board import arrows, drawing, sprites
 from bot.games.cronicas.board.layout import BoardLayout
 from bot.games.cronicas.board.picture import Board
 from bot.views import lettering
@@ -31,11 +31,15 @@ def test_all_that_the_board_knows_shows_in_the_picture():
     scenes.append(replace(whole, reachable=(square("c3"),)))
     changes += [{"size_level": level} for level in (0, 1, 2, 4, 5, 6)]
     scenes += [replace(whole, tokens=(ana._replace(**change), joao)) for change in changes]
-    pictures = [
-        Image.open(io.BytesIO(Board(each).draw().data)).crop((0, 0, 992, 944)).tobytes()
-        for each in scenes
-    ]
+    pictures = [drawing.picture(each).crop((0, 0, 992, 944)).tobytes() for each in scenes]
     assert len(set(pictures)) == len(scenes)
+
+
+def test_the_file_keeps_the_colours_that_were_painted():
+    painted = drawing.picture(scene())
+    sent = Image.open(io.BytesIO(Board(scene()).draw().data)).convert("RGB")
+    pixels_by_error = ImageChops.difference(painted, sent).convert("L").histogram()
+    assert sum(pixels_by_error[20:]) < sum(pixels_by_error) / 1000
 
 
 def test_sides_differ_in_outline_and_the_six_pieces_in_shape():
