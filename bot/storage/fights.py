@@ -221,21 +221,21 @@ async def position(tx: Tx, channel_id: int) -> tuple[int, int]:
     return (row.id, row.revision) if row else (0, 0)
 
 
-async def open_in(tx: Tx, channel_id: int) -> Record | None:
+async def open_in(tx: Tx, channel_id: int, recent: Recent | None = None) -> Record | None:
     """Return the channel's open fight.
 
     Unlike `latest`, it never loads a closed fight's rule file.
     """
     row = (await tx.execute(_OPEN_IN, {"channel": channel_id})).first()
-    return await _record(tx, row) if row else None
+    return await _recalled_or_read(tx, row, recent) if row else None
 
 
-async def open_to(tx: Tx, channel_id: int, person: Person) -> Record | None:
+async def open_to(tx: Tx, channel_id: int, person: Person, recent: Recent) -> Record | None:
     """Return the channel's open fight, unless the person is or was one of its players."""
     row = (await tx.execute(_OPEN_IN, {"channel": channel_id})).first()
     if row is None or as_lines([person]) in row.players:
         return None
-    return await _record(tx, row)
+    return await _recalled_or_read(tx, row, recent)
 
 
 async def by_id(tx: Tx, fight_id: int, recent: Recent | None = None) -> Record | None:

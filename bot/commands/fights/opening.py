@@ -116,7 +116,7 @@ async def open_fight(
 
 async def _own_scene(context: Context, tx: Tx) -> Record | None:
     """Return the channel's scene, if the caller narrates it and it is between fights."""
-    record = await fights.open_in(tx, context.request.channel_id)
+    record = await fights.open_in(tx, context.request.channel_id, context.recent)
     if record and record.fight.between_fights and context.caller.id in record.fight.narrators:
         return record
     return None

@@ -64,6 +64,7 @@ class DraftEditor:
     person: Person
     draft: Draft
     saved_rolls: dict[str, str] = field(default_factory=dict)
+    just_read: Suggestion | None = None  # This very request has read the prose so already.
     notes: list[str] = field(default_factory=list)
     shows_its_post: bool = False  # The card that it drew is the one that has the draft's prose.
 
@@ -89,6 +90,7 @@ class DraftEditor:
         except Refusal as cause:
             self.notes.append(f"{cause} O post sai em seu nome.")
             draft.enclosed = replace(draft.enclosed, como="")
+            self.just_read = None  # It was read as that combatant's.
         try:
             if draft.enclosed.chamar:
                 call_only(self.play.rehearsal(), draft.enclosed.chamar, or_fallen=True)
@@ -128,7 +130,7 @@ class DraftEditor:
         with suppress(Refusal):  # The listing tells of it.
             como = draft.enclosed.como or None
             suggester = Suggester(self.posting, self.sight, self._reading, como, draft.picks)
-            draft.suggestion = suggester.suggest()
+            draft.suggestion = self.just_read or suggester.suggest()
         if draft.suggestion:
             suggested = [read.move for read in draft.suggestion.moves]
             draft.moves = self._in_slots([*draft.picks, *suggested])

@@ -11,7 +11,7 @@ from bot.commands.posts.taking_part import as_if_entered, is_newcomer, require_a
 from bot.dispatch import kept_text, post_pictures
 from bot.dispatch.context import Context
 from bot.storage import drafts, fights
-from bot.storage.drafts import Draft
+from bot.storage.drafts import Draft, Suggestion
 from bot.views.card import Card
 
 PICKS_DROPPED = "Vale o que está no texto: o que você tinha escolhido nos menus saiu."
@@ -27,6 +27,7 @@ async def edit_draft(
     show: Callable[[DraftEditor], Card] = DraftEditor.card,
     *,
     first: Callable[[Draft], None] = change_nothing,
+    just_read: Suggestion | None = None,
 ) -> Card:
     """Load the caller's draft, do the `work` on it, save it, and return the card that `show` draws.
 
@@ -49,7 +50,7 @@ async def edit_draft(
         record = await as_if_entered(context, record, draft.enclosed.como or None)
 
     def render() -> tuple[DraftEditor, Card]:
-        editor = DraftEditor(context.game(record), record, caller.id, draft, saved)
+        editor = DraftEditor(context.game(record), record, caller.id, draft, saved, just_read)
         work(editor)
         if (editor.draft.moves, editor.draft.suggestion) != (stored.moves, stored.suggestion):
             editor.draft.version += 1
@@ -74,7 +75,9 @@ def is_on_the_draft(context: Context) -> bool:
     return request.command.startswith("rascunho ") and "de" not in request.options
 
 
-async def hold(context: Context, post: Submission, *, from_form: bool) -> Card:
+async def hold(
+    context: Context, post: Submission, just_read: Suggestion | None, *, from_form: bool
+) -> Card:
     """Put a post in its author's draft, and return the card that shows how it was read.
 
     Other prose that was there is set aside, unless the form had opened with it.
@@ -106,4 +109,4 @@ async def hold(context: Context, post: Submission, *, from_form: bool) -> Card:
 
     is_public = said is not None and not said.asked
     show = DraftEditor.public_reply if is_public else DraftEditor.card
-    return await edit_draft(context, tell_of_the_picks, show, first=put_in)
+    return await edit_draft(context, tell_of_the_picks, show, first=put_in, just_read=just_read)

@@ -93,8 +93,8 @@ async def _publish_or_hold(context: Context, post: Submission, *, from_form: boo
             if from_form:
                 await _count_as_the_drafts_message(context, writer)
             return await publish(context, writer, post, from_form=from_form)
-    except Held:
-        return await hold(context, post, from_form=from_form)
+    except Held as held:
+        return await hold(context, post, held.suggestion, from_form=from_form)
     except NothingToPlay:
         if said and not said.mentions:
             return Card()

@@ -28,6 +28,10 @@ PLAYED_NOTHING = "-# Este post saiu só como texto, sem jogada. Para agir, toque
 class Held(Exception):
     """The post has a reading that its author has not seen, so nothing was played."""
 
+    def __init__(self, suggestion: Suggestion | None = None) -> None:
+        super().__init__()
+        self.suggestion = suggestion
+
 
 class NothingToPlay(Exception):
     """An ordinary message that nobody asked to play has no action, no roll and no reading."""
@@ -174,7 +178,7 @@ class PostStep:
         if needs_a_bracket and not (self.reading.brackets or (suggestion and suggestion.brackets)):
             raise NothingToPlay  # Only a bracket makes a post of it.
         if suggestion != post.shown:
-            raise Held
+            raise Held(suggestion)
 
     def _require_something_to_play(self, fight: AnyFight) -> None:
         """In a fight, a mention alone puts no prose in the story."""

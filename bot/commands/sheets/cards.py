@@ -126,7 +126,7 @@ async def entering(context: Context, tx: Tx, stored: StoredSheet) -> list[Button
         return [Button(label, Link("criar o meu enviar", {"ficha": f"#{stored.id}"}), "good")]
     if stored.owner != context.caller.id:
         return []
-    record = await fights.open_to(tx, context.request.channel_id, stored.owner)
+    record = await fights.open_to(tx, context.request.channel_id, stored.owner, context.recent)
     if not record or record.fight.duel or record.system.key != stored.system:
         return []
     name = shorten(stored.name, 40)

@@ -5,7 +5,7 @@ from functools import partial
 from bot.commands.sheets.cards import entering
 from bot.dispatch.context import Context
 from bot.games.forum.growing.pupil import Offer, Pupil
-from bot.games.forum.sheets.sheet_form import FORM
+from bot.games.forum.sheets.sheet_form import FORM, ForumForm
 from bot.games.forum.text.point_words import cost_words, left_words, use_words
 from bot.sheet_files.form import MAX_PARTS
 from bot.storage import fights, whereabouts
@@ -66,10 +66,11 @@ def _menu(pupil: Pupil, offers: list[Offer], page: int) -> Menu:
     from_the_choice = dict.fromkeys(["pagina", "qual", "quantidade", "versao"], "")
     link = Link("evoluir passo", {"ficha": pupil.reference, **from_the_choice})
     shown = menu_page("Gastar em…", offers, page)
+    form = FORM.under(pupil.house)
     choices = []
     for offer in shown.items:
         parts = str(shown.number), offer.step.code, str(offer.step.amount), offer.version
-        choices.append(Choice.of(_label(pupil, offer), *parts, hint=_hint(pupil, offer)))
+        choices.append(Choice.of(_label(pupil, offer), *parts, hint=_hint(form, pupil, offer)))
     if shown.onward:
         choices.append(Choice.of(shown.onward, str(shown.number + 1)))
     return Menu(shown.title, link, choices)
@@ -82,10 +83,9 @@ def _label(pupil: Pupil, offer: Offer) -> str:
     return f"{name} · {cost_words(pupil.rules, offer.cost)}"
 
 
-def _hint(pupil: Pupil, offer: Offer) -> str:
+def _hint(form: ForumForm, pupil: Pupil, offer: Offer) -> str:
     """Say what a power does, or what else moves with an attribute."""
     rules, sheet = pupil.rules, pupil.sheet
-    form = FORM.under(pupil.house)
     if offer.step.is_a_power:
         return form.line_on(offer.step.key) or "só na história"
     gains = form.gains(sheet, building.taken(rules, sheet, offer.step))
@@ -132,7 +132,7 @@ async def _notes(context: Context, tx: Tx, pupil: Pupil, *, can_enter: bool) -> 
 
 async def _about_this_scene(context: Context, tx: Tx, pupil: Pupil) -> list[str]:
     """Say why the character's copy in this channel lacks a step, unless a fight is the cause."""
-    record = await fights.open_in(tx, context.request.channel_id)
+    record = await fights.open_in(tx, context.request.channel_id, context.recent)
     if record is None or record.fight.round:
         return []
     copies = [each for each in record.fight.present if each.sheet_id == pupil.stored.id]
