@@ -39,6 +39,14 @@ class LongKeys:
     numbers: Amounts = ()
     stacks: bool = False
 
+    def __eq__(self, other: object) -> bool:
+        """Compare the order within the tables too, since outcomes happen in the order written."""
+        if not isinstance(other, LongKeys) or vars(self) != vars(other):
+            return False
+        ours = self.hit, self.use, self.each_round
+        theirs = other.hit, other.use, other.each_round
+        return not any(ours) or repr(ours) == repr(theirs)
+
 
 @dataclass(frozen=True)
 class PowerSpec:

@@ -171,7 +171,7 @@ class Suggester:
         return is_about_goods and bool(reader.backpack_fault(tokens))
 
     def _leaves_no_doubt(self, bracket: Bracket) -> bool:
-        """Say whether it ends a condition, or clearly states a degree or a stack of powers.
+        """Say whether it ends a condition, or clearly states a degree, allies or stacked powers.
 
         A reading of such a bracket could only do something other than what it says.
         """
@@ -183,7 +183,8 @@ class Suggester:
             lists.split(text_of(move, "poder") or "", at=lists.COMMAS) for move in bracket.moves
         ]
         has_a_stack = any(len(names) > 2 for names in powers)
-        return (has_a_degree or has_a_stack) and self._is_clear(bracket)
+        has_allies = any("com" in move.options for move in bracket.moves)
+        return (has_a_degree or has_a_stack or has_allies) and self._is_clear(bracket)
 
     def _acts(self) -> list[Act]:
         """Return the acts of the loose brackets and, if it is to be read, of the rest."""

@@ -66,7 +66,9 @@ def _apply_verdict(
     opener = play.fight[clash.opener]
     row = row_of(play.fight, verdict)
     # A counter-attack opens no other, or two could go on for ever.
-    if row.counter and not clash.counter:
+    earns_a_counter = row.counter and not clash.counter
+    is_held_back = target.stunned
+    if earns_a_counter and not is_held_back:
         target.counter_chances += (CounterChance(clash.id, clash.opener),)
     _hurt(play, target, verdict.dealt, landed, drained)
     if row.takes_effect(verdict.dealt):
@@ -82,6 +84,8 @@ def _apply_verdict(
         outcomes = _with_amounts(written, amounts)
         if outcomes and fighter.can_be_targeted:
             applying.apply(play, fighter, outcomes, row.name, other)
+    if earns_a_counter and is_held_back:
+        play.emit(events.CounterChanceLapsed(target.id))
 
 
 def _with_amounts(written: Outcomes, amounts: Iterator[int]) -> Outcomes:

@@ -129,22 +129,27 @@ def attackers(fight: ForumFight, clash: Clash) -> list[Side]:
 def defenders(
     fight: ForumFight, clash: Clash, attacking: list[Side], answers: Mapping[int, Answer]
 ) -> list[Side]:
-    """Return the side of each target that answers these attackers so."""
-    rules = fight.rules
+    """Return the side of each target, given its answer and the attackers' sides."""
     blow = next(side.values for side in attacking if side.fighter == clash.opener)
-    sides = []
-    for target, answer in answers.items():
-        fighter = fight[target]
-        boost = powers.ready(fight, fighter, answer.boost)
-        values = answering(rules, own_values(fight, fighter, boost, flags_of(clash)), blow)
-        sides.append(_side(fighter, values, rules.reactions[answer.reaction].selectors, boost))
-    return sides
+    return [_defending(fight, clash, blow, *each) for each in answers.items()]
 
 
 def defender(fight: ForumFight, clash: Clash, target: int, answer: Answer) -> Side:
-    """Return the side of one target that answers so."""
-    [side] = defenders(fight, clash, attackers(fight, clash), {target: answer})
-    return side
+    """Return one target's side. The attacker, who may be hidden, is read only for its fields."""
+    blow: dict[str, Value] = {}
+    if fight.rules.fields:
+        blow = own_values(fight, fight[clash.opener], clash.strikes[0].boost, flags_of(clash))
+    return _defending(fight, clash, blow, target, answer)
+
+
+def _defending(
+    fight: ForumFight, clash: Clash, blow: Mapping[str, Value], target: int, answer: Answer
+) -> Side:
+    rules = fight.rules
+    fighter = fight[target]
+    boost = powers.ready(fight, fighter, answer.boost)
+    values = answering(rules, own_values(fight, fighter, boost, flags_of(clash)), blow)
+    return _side(fighter, values, rules.reactions[answer.reaction].selectors, boost)
 
 
 def clash_thrower(dice: Dice, sides: int) -> Thrower:

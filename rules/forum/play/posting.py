@@ -322,7 +322,7 @@ def _do(play: ForumPlay, fighter: Fighter, deed: Deed) -> None:
     deed, change_of_target = retargeting.redirect_deed(play.fight, fighter, deed)
     deed = replace(deed, targets=posts_ahead.reachable(play.fight, deed) or deed.targets)
     try:
-        [declare] = posts_ahead.checked(play, fighter.id, [deed])
+        [declare] = posts_ahead.declarations_of(play, fighter.id, [deed])
     except Refusal as cause:
         play.emit(Lapsed(fighter.id, deed.kind, moves.lapse_key(cause)))
         return

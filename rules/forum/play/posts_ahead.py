@@ -15,18 +15,18 @@ from rules.forum.state import CounterOrder, Deed, Fighter, ForumFight
 from rules.refusal import Refusal
 from rules.table.events import Lapsed
 
-Declaration = Callable[[], None]  # Calling it makes a move that has been checked.
+Declaration = Callable[[], None]  # Call it right after the check, to make the move.
 PASSING = Deed("attack", (), times=0)  # Kept ahead, this only ends the post.
 
 
 def do(play: ForumPlay, fighter_id: int, deed: Deed) -> None:
     """Make the attack or use the power, as many times as the deed says."""
     for _ in range(deed.times):
-        declare = _checked_once(play, fighter_id, deed)
+        declare = _declaration_of(play, fighter_id, deed)
         declare()
 
 
-def _checked_once(play: ForumPlay, fighter_id: int, deed: Deed) -> Declaration:
+def _declaration_of(play: ForumPlay, fighter_id: int, deed: Deed) -> Declaration:
     """Refuse the deed, or return the declaration that does it once. Nothing is changed yet."""
     fight = play.fight
     fighter = fight[fighter_id]
@@ -52,14 +52,14 @@ def reachable(fight: ForumFight, deed: Deed) -> tuple[int, ...]:
     return tuple(each for each in deed.targets if powers.reaches(fight, power, fight[each]))
 
 
-def checked(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> list[Declaration]:
+def declarations_of(play: ForumPlay, fighter_id: int, deeds: Sequence[Deed]) -> list[Declaration]:
     """Return a declaration for each of these posted deeds, or refuse unless all can be done.
 
     Several are tried on a copy, since each depends on those before it.
     """
     play = queue.vetted(play)
     if len(deeds) == 1 and deeds[0].times == 1:
-        return [_checked_once(play, fighter_id, deeds[0])]
+        return [_declaration_of(play, fighter_id, deeds[0])]
     if any(deed.times for deed in deeds):
         dry_run = play.rehearsal()
         for deed in deeds:
@@ -122,7 +122,7 @@ def _declare(play: ForumPlay, fighter: Fighter, deeds: Sequence[Deed]) -> None:
     play.fight.misses.pop(fighter.owner, None)
     redirected = [retargeting.redirect_deed(play.fight, fighter, deed) for deed in deeds]
     try:
-        declarations = checked(play, fighter.id, [deed for deed, _ in redirected])
+        declarations = declarations_of(play, fighter.id, [deed for deed, _ in redirected])
     except Refusal as cause:
         play.emit(Lapsed(fighter.id, "ahead", moves.lapse_key(cause)))
         return

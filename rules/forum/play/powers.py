@@ -41,7 +41,7 @@ def armed(fighter: Fighter, boost: Boost) -> Boost:
 
 @lru_cache(maxsize=256)
 def _with_weapon(boost: Boost, weapon: Power) -> Boost:
-    """Return the boost with the weapon. Equal blows share it, and so what it has worked out."""
+    """Return the boost with the weapon. Sharing one saves working its properties out again."""
     return replace(boost, weapon=weapon)
 
 

@@ -77,9 +77,9 @@ def condition_of(effect: Effect) -> Condition:
     return named._replace(each_round=(MoveBar(BAR_OF_EFFECT[effect.kind], amount),))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # A fight's entries hold the same few specs over and over.
 def compile_power(written: PowerSpec) -> Power:
-    """Return the power that a spec stands for, at its degree. Every stored use repeats its spec."""
+    """Return the power that a spec stands for, at its degree."""
     spec = _at_its_degree(written)
     long = spec.long_keys
     damage_formula, damage = "", 0
