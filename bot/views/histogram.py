@@ -14,12 +14,13 @@ from rules.dice.expression import Number
 MOST_BARS = 40
 TAIL = Fraction(1, 10_000)  # The bars dropped from one end add up to no more than this chance.
 WIDTH, HEIGHT, MARGIN, FONT_SIZE = 900, 420, 50, 30
-BACKGROUND, LETTERS, BAR, TALLEST_BAR = "#26211c", "#f3e9d7", "#5b9bd5", "#f6a623"
+BACKGROUND, LETTERS, BAR, SUCCESS = "#26211c", "#f3e9d7", "#5b9bd5", "#f6a623"
 
 
 class Bar(NamedTuple):
     start: Number  # This is the lowest total that the bar holds.
     chance: Fraction
+    success: Fraction = Fraction(0)  # This much of its chance is of totals that succeed.
 
 
 def _without_tails(bars: list[Bar]) -> list[Bar]:
@@ -42,9 +43,10 @@ class Histogram:
     def of(cls, odds: Odds) -> "Histogram":
         """Give each total a bar, or group neighbouring totals if there are too many."""
         whole_weight = sum(odds.weights.values())
-        bars = [
-            Bar(total, Fraction(weight, whole_weight)) for total, weight in odds.weights.items()
-        ]
+        bars = []
+        for total, weight in odds.weights.items():
+            chance = Fraction(weight, whole_weight)
+            bars.append(Bar(total, chance, chance if total in odds.successes else Fraction(0)))
         if len(bars) > MOST_BARS:
             bars = _without_tails(bars)
         if len(bars) <= MOST_BARS:
@@ -53,19 +55,36 @@ class Histogram:
         low, high = min(totals), max(totals)
         step = ceil(Fraction(high - low + 1, MOST_BARS))
         weights = Counter[int]()
+        succeeding = Counter[int]()
         for total in totals:
-            weights[(total - low) // step] += odds.weights[total]
-        grouped = [
-            Bar(low + place * step, Fraction(weights[place], whole_weight))
-            for place in range(max(weights) + 1)
-        ]
+            place = (total - low) // step
+            weights[place] += odds.weights[total]
+            if total in odds.successes:
+                succeeding[place] += odds.weights[total]
+        grouped = []
+        for place in range(max(weights) + 1):
+            chance = Fraction(weights[place], whole_weight)
+            success = Fraction(succeeding[place], whole_weight)
+            grouped.append(Bar(low + place * step, chance, success))
         return cls(tuple(grouped), step)
 
+    @property
+    def title(self) -> str:
+        """Say what the orange means or, if there is none, how likely the tallest bar is."""
+        grouping = f" (de {number(self.step)} em {number(self.step)})" if self.step else ""
+        if any(bar.success for bar in self.bars):
+            return f"Totais{grouping}: os sucessos estão em laranja"
+        top = max(bar.chance for bar in self.bars)
+        tallest = [bar for bar in self.bars if bar.chance == top]
+        if len(tallest) > 1:
+            return f"Barras mais altas{grouping}: {percent(top)} cada"
+        return f"Barra mais alta{grouping}: {number(tallest[0].start)[:20]}, com {percent(top)}"
+
     def as_text(self) -> str:
-        top = max(chance for _, chance in self.bars)
+        top = max(bar.chance for bar in self.bars)
         return "\n".join(
-            f"{number(value):>8} {'█' * round(30 * chance / top)} {percent(chance)}"
-            for value, chance in self.bars
+            f"{number(bar.start):>8} {'█' * round(30 * bar.chance / top)} {percent(bar.chance)}"
+            for bar in self.bars
         )
 
     def draw(self) -> File:
@@ -76,19 +95,20 @@ class Histogram:
         image = Image.new("RGB", (WIDTH, HEIGHT), BACKGROUND)
         pen = ImageDraw.Draw(image)
         floor = HEIGHT - MARGIN - 10
-        likeliest, top = max(self.bars, key=lambda bar: bar.chance)
+        top = max(bar.chance for bar in self.bars)
         slot = (WIDTH - 2 * MARGIN) / len(self.bars)
         labels = [number(bar.start)[:12] for bar in self.bars]
         bars_per_label = ceil((max(map(len, labels)) + 1) * FONT_SIZE * 0.6 / slot)
         for place, bar in enumerate(self.bars):
             left = MARGIN + place * slot
-            height = float(bar.chance / top) * (floor - MARGIN - 20)
-            box = left + slot * 0.1, floor - height, left + slot * 0.9, floor
-            pen.rectangle(box, TALLEST_BAR if bar.chance == top else BAR)
+            for chance, colour in (bar.chance, BAR), (bar.success, SUCCESS):
+                height = float(chance / top) * (floor - MARGIN - 20)
+                box = left + slot * 0.1, floor - height, left + slot * 0.9, floor
+                if chance:
+                    pen.rectangle(box, colour)
             if place % bars_per_label == 0:
                 under_the_bar = left + slot / 2, floor + FONT_SIZE
                 lettering.write(image, labels[place], under_the_bar, FONT_SIZE, LETTERS)
-        grouping = f" (de {number(self.step)} em {number(self.step)})" if self.step else ""
-        title = f"Barra mais alta{grouping}: {number(likeliest)[:20]}, com {percent(top)}"
+        title = self.title
         lettering.write(image, title, (MARGIN, MARGIN * 0.7), FONT_SIZE, LETTERS, align=0)
         return File("chances.png", lettering.encode(image), f"Histograma. {title}.")

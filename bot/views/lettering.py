@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 Colour = str
 FONT = files("font_source_sans_pro") / "files" / "SourceSansPro-Bold.ttf"
-SAMPLE_EVERY = 4  # pixels
+SAMPLE_EVERY = 4  # A sample has one pixel of this many, across and down.
 
 
 @lru_cache(maxsize=16)

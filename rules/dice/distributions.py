@@ -42,6 +42,8 @@ class Odds:
     success: Fraction | None = None  # Only a roll with a comparison has this chance.
     unbounded: bool = False  # Some dice explode, so no total is the highest.
     work: int = field(default=0, compare=False)  # The calculation took this much of `most_work`.
+    # These totals pass its comparison. None is listed if the other side has dice too.
+    successes: frozenset[Number] = field(default=frozenset(), compare=False)
 
     @property
     def mean(self) -> Fraction:
@@ -54,11 +56,17 @@ def odds(expression: Expression, scope: Scope = NO_NAMES, most_work: int = MAX_W
     calculator = _Calculator(scope, most_work)
     weights = calculator.weights(expression.steps)
     success = None
+    successes: frozenset[Number] = frozenset()
     if expression.comparison:
+        compare = COMPARISONS[expression.comparison]
         against = calculator.weights(expression.against)
-        verdicts = calculator.cross(weights, against, COMPARISONS[expression.comparison])
+        verdicts = calculator.cross(weights, against, compare)
         success = Fraction(verdicts.get(True, 0), sum(verdicts.values()))
-    return Odds(dict(sorted(weights.items())), success, calculator.unbounded, calculator.work)
+        if len(against) == 1:
+            [mark] = against
+            successes = frozenset(total for total in weights if compare(total, mark))
+    in_order = dict(sorted(weights.items()))
+    return Odds(in_order, success, calculator.unbounded, calculator.work, successes)
 
 
 def critical_chance(expression: Expression, most_work: int = MAX_WORK) -> Fraction | None:

@@ -95,6 +95,16 @@ async def test_chances_of_a_roll_come_with_a_histogram(table):
     await table.refuses("ana: /chances dados:d1000000", "combinações demais")
 
 
+async def test_a_histogram_colours_the_totals_that_succeed_and_no_others(table):
+    bars = (await table("ana: /chances dados:1d20>=15")).picture.bars
+    assert [bar.start for bar in bars if bar.success] == [15, 16, 17, 18, 19, 20]
+    grouped = (await table("ana: /chances dados:1d100<=40")).picture
+    assert sum(bar.success for bar in grouped.bars) * 100 == 40 and "laranja" in grouped.title
+    for uncoloured in "1d20", "1d20>=1d6":
+        picture = (await table(f"ana: /chances dados:{uncoloured}")).picture
+        assert picture.title == "Barras mais altas: 5% cada"
+
+
 async def test_chances_in_each_system_leave_the_fight_alone(table):
     await table.forum()
     await table("ana: /ataque alvo:Bia")
