@@ -96,7 +96,7 @@ post texto:"{PROSE} [A*: ataque B{LONG} 1] [B*: ataque A{LONG} 2] [todos: aproxi
 postura tatica:mais_proximo como:todos
 combate avancar
 combate avancar | either
-{SIMULATION} | either
+{SIMULATION}
 render-se como:A* | either"""
 IN_ANY_FIGHT = f"""
 narrar texto:{PROSE}
@@ -152,7 +152,7 @@ ataque como:A 1 alvo:B 1 poder:P0, P1, P2 vezes:{sized(8, tiny=1)}
 combate status
 desativar como:A 1 | either
 combate remover alvo:B 1
-{SIMULATION} | either
+{SIMULATION}
 combate encerrar"""
 PAIRS = "a: 1 " * sized(1150, tiny=2)
 IN_A_SCENE = f"""

@@ -89,7 +89,7 @@ class Inquiry:
         return await saved_rolls.notations(tx, self.request.guild_id, self.caller.id)
 
     async def fight_to_read(self, tx: Tx) -> Record | None:
-        """Return the channel's open or last fight. Others may share its state, so none edits it."""
+        """Return the channel's open or last fight. Its state is shared, so do not change it."""
         return await fights.latest(tx, self.request.channel_id, self.recent)
 
     async def find_fight(self) -> Record | None:

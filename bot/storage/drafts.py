@@ -187,10 +187,10 @@ def _whose(guild_id: int, channel_id: int, person: Person) -> dict[str, object]:
 
 
 class StoredDraft(NamedTuple):
-    """This is a draft as it was read, with the bytes in its row if it has one."""
+    """This is a draft as it was read. `save_over` tells by its bytes whether it has changed."""
 
     draft: Draft
-    data: bytes | None
+    data: bytes | None  # It is None if the draft has no row yet.
 
 
 async def read(tx: Tx, guild_id: int, channel_id: int, person: Person) -> StoredDraft:

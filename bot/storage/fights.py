@@ -58,7 +58,7 @@ class Record:
     damaged: bool = False  # The latest state is unreadable, and `fight` is the last good one.
     account_changes: int = 0  # The row had this count when it was read.
     played: str = ""
-    is_reusable: bool = True  # The next move may start from it, without reading the fight again.
+    is_reusable: bool = True  # Later commands may use it, without reading the fight again.
 
     @property
     def system(self) -> AnySystem:
@@ -177,7 +177,7 @@ async def latest(tx: Tx, channel_id: int, recent: Recent | None = None) -> Recor
 async def _recalled_or_read(tx: Tx, row: AnyRow, recent: Recent | None) -> Record:
     """Return the row's record, with the state that `recent` has for it if that is still current.
 
-    Otherwise the state is unpacked, and `recent` keeps it. Others then share it, so none edits it.
+    Otherwise the state is unpacked, and `recent` keeps it. It is shared, so do not change it.
     """
     if recent is None:
         return await _record(tx, row)
@@ -316,7 +316,7 @@ async def create(tx: Tx, guild_id: int, channel_id: int, fight: AnyFight, seed: 
         dice_count=0,
         fight=fight,
         shelf=FightSheets(SYSTEMS[fight.system]),
-        is_reusable=False,  # It has not been handed any account.
+        is_reusable=False,  # Only reading a fight gives its characters their backpacks.
     )
 
 

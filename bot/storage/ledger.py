@@ -54,13 +54,13 @@ class Batch:
 
     @classmethod
     async def of(
-        cls, tx: Tx, sheet_ids: Collection[int], just_read: Iterable[StoredSheet] = ()
+        cls, tx: Tx, sheet_ids: Collection[int], locked: Iterable[StoredSheet] = ()
     ) -> "Batch":
         """Start a batch for the accounts of these sheets.
 
-        Those that were `just_read`, under the lock, have their accounts with them already.
+        The `locked` sheets were read with their accounts, which are not read again.
         """
-        opened = {each.id: each.account for each in just_read if each.has_an_account}
+        opened = {each.id: each.account for each in locked if each.has_an_account}
         if others := set(sheet_ids) - opened.keys():
             opened |= await accounts.open_if_new(tx, others)
         return cls(opened)

@@ -41,7 +41,7 @@ class FightSheets:
     system: AnySystem
     packed: Sequence[PackedSheet] = ()
     _unpacked: dict[int, object] = field(default_factory=dict)
-    # Each sheet of the state that was last packed is here with its number. Equal ones share that.
+    # Each sheet of the state that was last packed is here. Equal sheets have one number.
     _last_packed: Sequence[tuple[object, int]] = ()
 
     def unpack(self, data: bytes, stored_format: int) -> AnyFight:

@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 def names(text: str) -> tuple[str, ...]:
     """Return the field names that the text lists, with spaces between them."""
-    return tuple(map(sys.intern, text.split()))  # Python matches such keywords much sooner.
+    return tuple(map(sys.intern, text.split()))  # Interned keywords are matched faster.
 
 
 # Anybody may see these, in either game. Each game adds its own fields.

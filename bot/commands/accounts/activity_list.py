@@ -53,7 +53,7 @@ def pay_of(doer: Doer, activity: Activity) -> str:
     """Say in plain text what it pays. For one that is graded, that is at the top grade."""
     changes = doer.gains(activity, activity.top_grade or 0)
     pay = pay_in_words(changes, doer.books.labels, rests=activity.rests)
-    return f"{pay}, se tirar {activity.top_grade}" if activity.top_grade else pay
+    return f"{pay}, com nota {activity.top_grade}" if activity.top_grade else pay
 
 
 def _terms(activity: Activity) -> list[str]:

@@ -64,7 +64,7 @@ class DraftEditor:
     person: Person
     draft: Draft
     saved_rolls: dict[str, str] = field(default_factory=dict)
-    just_read: Suggestion | None = None  # This very request has read the prose so already.
+    just_read: Suggestion | None = None  # If it is given, the prose is not read again.
     notes: list[str] = field(default_factory=list)
     shows_its_post: bool = False  # The card that it drew is the one that has the draft's prose.
 

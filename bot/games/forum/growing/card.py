@@ -49,7 +49,8 @@ def _lines(pupil: Pupil, *, has_offers: bool) -> list[str]:
     rules, sheet = pupil.rules, pupil.sheet
     left = building.points_left(rules, sheet)
     lines = [f"🌱 Pontos para gastar: {left_words(rules, left)}", ""]
-    lines += FORM.under(pupil.house).numbers(sheet)
+    form = FORM.under(pupil.house)
+    lines += [*form.numbers(sheet), *form.with_passives(sheet)]
     if sheet.powers:
         names = listing((power.name for power in sheet.powers), most=MAX_PARTS)
         lines.append(f"✨ {escape(names)}")

@@ -18,7 +18,7 @@ from bot.games.forum.growing.card import evolving_card
 from bot.games.forum.growing.pupil import Offer, Pupil
 from bot.games.forum.sheets.sheet_form import FORM
 from bot.games.forum.text.point_words import cost_words
-from bot.storage import accounts, rewards, sheets
+from bot.storage import accounts, rewards, sheet_changes, sheets
 from bot.storage.database import Tx
 from bot.views.card import Card, Choice, Link, menus
 from bot.views.markup import bold, escape, number
@@ -143,10 +143,25 @@ async def take_back(context: Context, ficha: FromTheControl, acao: FromTheContro
         if reason := await asyncio.to_thread(pupil.why_final, last):
             raise Refusal(reason)
         step = Step.of_code(last.code, last.amount)
-        await _save(context, tx, pupil, partial(growing.back, pupil.rules, step, last.reached))
+        await _save(context, tx, pupil, await _undoing(tx, pupil, last))
         await accounts.change_steps(tx, pupil.stored.id, growth.without_last_step)
     what = (
         "saiu da ficha" if step.is_a_power else f"voltou para {number(last.reached - last.amount)}"
     )
     lead = f"↩️ {bold(pupil.name_of(step))} {what}."
     return replace(await evolving_card(context, ficha, lead), replaces=True)
+
+
+async def _undoing(tx: Tx, pupil: Pupil, taken: TakenStep) -> Callable[[ForumSheet], ForumSheet]:
+    """Return the change that takes the step back from each version of the sheet that it changed.
+
+    A version that waits for staff may have had that value already, and then keeps it.
+    """
+    stored = pupil.stored
+    back = partial(growing.back, pupil.rules, Step.of_code(taken.code, taken.amount), taken.reached)
+    if not (stored.review and stored.approved):
+        return back
+    changes = await sheet_changes.of_sheet(tx, stored.id)
+    if any(change.by.action_id == taken.id for change in changes):
+        return back
+    return lambda sheet: sheet if sheet is stored.sheet else back(sheet)

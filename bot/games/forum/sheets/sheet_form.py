@@ -317,17 +317,19 @@ class ForumForm(SheetForm[ForumSheet]):
         ]
         return [f"🎯 Pontos que restam: {' · '.join(told)}"] if told else []
 
+    def with_passives(self, sheet: ForumSheet) -> list[str]:
+        """Return a line on the values that its passives change in a fight, if they change any."""
+        told = []
+        for key, value in self._in_play(sheet).items():
+            told.append(f"{escape(self.rules.label(key))} **{number(value)}**")
+        return [f"⚔️ Começa o combate com {listing(told)}."] if told else []
+
     def _how_it_enters(self, sheet: ForumSheet) -> list[str]:
         """Return lines on how the character will differ from its sheet when a fight starts."""
         rules = self.rules
         if sheet.is_dead:
             return [f"🪦 **Morreu.** {ONLY_STAFF_REVIVE}"]
-        lines = []
-        if changed := self._in_play(sheet):
-            told = [
-                f"{escape(rules.label(key))} **{number(value)}**" for key, value in changed.items()
-            ]
-            lines.append(f"⚔️ Começa o combate com {listing(told)}.")
+        lines = self.with_passives(sheet)
         if sheet.lost:
             told = [
                 f"{number(amount)} de {bar_name(rules, bar)}" for bar, amount in sheet.lost.items()

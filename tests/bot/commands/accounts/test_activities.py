@@ -259,7 +259,7 @@ async def test_the_list_says_what_each_pays_and_when_it_is_next_due(table):
     await table.press("ana", "Fazer…", "Ronda")
     card = await table("ana: /atividade")
     assert card.private and card.body.splitlines()[:3] == [
-        "✅ **Estudo** · \\+51 XP, se tirar 5 · texto de 4 palavras ou mais · 2 vezes por semana · "
+        "✅ **Estudo** · \\+51 XP, com nota 5 · texto de 4 palavras ou mais · 2 vezes por semana · "
         "1 sua espera nota",
         "⏳ **Ronda** · \\+4 moedas · 1 vez por dia · "
         f"a próxima fica livre <t:{int(table.now + DAY)}:R>",

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from bot.storage import rewards
+from bot.storage import rewards, sheets
 from bot.storage.documents import Payment, Reward
 from tests.support.academy import ACADEMY
 from tests.support.pupils import enrol, evolve, in_the_scene, load, offered, spend, undoing, written
@@ -291,3 +291,29 @@ async def test_taking_back_a_reward_tells_if_its_points_were_spent(table, is_spe
         await spend(table, "Vigor")
     card = await table.press("admin", undo)
     assert ("deixou de cumprir as regras" in text_of(card)) == is_spent
+
+
+@pytest.mark.parametrize(("pasted", "kept"), [("Vigor: 2; Saber: 1", 2), ("Vigor: 1; Saber: 1", 1)])
+async def test_undoing_a_step_leaves_a_waiting_version_as_it_was_before_the_step(
+    table, pasted, kept
+):
+    await enrol(table, "Vigor: 1", in_a_scene=False)
+    await table("admin: /regras servidor aprovar:sim")
+    await table(f'ana: /ficha colar texto:"Nome: Ana; {pasted}"')
+    await evolve(table)
+    await spend(table, "Vigor")
+    await table.press("ana", "Desfazer")
+    async with table.database.transaction() as tx:
+        [stored] = await sheets.owned(tx, table.guild_id, "ana")
+    assert stored.approved.sheet.values["vigor"] == 1
+    assert stored.sheet.values["vigor"] == kept
+
+
+async def test_the_card_tells_what_a_passive_adds_in_a_fight(table):
+    await table("admin: /regras sistema modelo:aventura", 'ana: /ficha colar texto:"Nome: Ana"')
+    await table("ana: /ficha ver")
+    assert "Começa o combate" not in text_of(await table.press("ana", "Evoluir"))
+    await table(
+        'ana: /ficha colar texto:"Nome: Ana; Vigor: 2; Poderes: Robustez"', "ana: /ficha ver"
+    )
+    assert "Começa o combate com PV" in text_of(await table.press("ana", "Evoluir"))
