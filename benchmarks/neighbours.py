@@ -140,6 +140,7 @@ combate encerrar
 rolar dados:1d6+pv | refused
 ficha apagar todas:sim"""
 # Five NPCs summon a full fight of creatures, which then act by themselves.
+# Its simulation is refused if none of its fights has ended in the time that it may take.
 WITH_SUMMONS = f"""
 combate abrir tempo:20 resolucao:imediata
 combate npc ficha:Eco quantidade:3 lado:A nome:A
@@ -152,7 +153,7 @@ ataque como:A 1 alvo:B 1 poder:P0, P1, P2 vezes:{sized(8, tiny=1)}
 combate status
 desativar como:A 1 | either
 combate remover alvo:B 1
-{SIMULATION}
+{SIMULATION} | either
 combate encerrar"""
 PAIRS = "a: 1 " * sized(1150, tiny=2)
 IN_A_SCENE = f"""
