@@ -90,6 +90,8 @@ class Tx:
         connection, self._connection = self._connection, None
         if connection is not None:
             await connection.close()
+            # Whoever waits for it takes it now, before this task can ask for it again.
+            await asyncio.sleep(0)
 
     def after_commit(self, callback: Callable[[], None]) -> None:
         """Have this called once the transaction has committed, and never if it does not."""

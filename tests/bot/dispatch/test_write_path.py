@@ -295,3 +295,16 @@ async def test_a_transaction_that_has_only_read_lends_its_connection_and_then_go
         await receipts.stamp(tx, "2", table.now)
     async with table.database.transaction() as tx:
         assert await receipts.was_applied(tx, "2")
+
+
+async def test_many_short_transactions_in_a_row_let_whoever_waits_go_between_them(table):
+    turns = []
+
+    async def in_a_row(who, times):
+        for _ in range(times):
+            async with table.database.transaction() as tx:
+                await receipts.was_applied(tx, "1")
+                turns.append(who)
+
+    await asyncio.gather(in_a_row("a purge", 10), in_a_row("a player", 1))
+    assert turns.index("a player") <= 1
