@@ -185,7 +185,7 @@ async def _recalled_or_read(tx: Tx, row: AnyRow, recent: Recent | None) -> Recor
     if known and _is_current(known, row):
         return _record_with(row, known.fight, known.shelf)
     record = await _record(tx, row)
-    if row.open_channel_id is not None:
+    if row.open_channel_id is not None:  # An erased server's fight is closed only in its row.
         tx.after_commit(partial(recent.keep, record))
     return record
 

@@ -100,8 +100,7 @@ async def reward(
         left_out = [] if quem or jogador else table.without_a_sheet
         notes = _notes(books, asked, left_out)
         if is_staff:
-            is_all_here = all(each.is_at_the_table for each in paid)
-            return await _pay_now(context, tx, books, asked, notes, is_all_here=is_all_here)
+            return await _pay_now(context, tx, books, asked, notes)
         waiting = StoredReward(request.id, "waiting", asked)
         return await settling.ask_staff(context, tx, books, waiting, notes)
 
@@ -131,20 +130,13 @@ def _changes(xp: int, coins: int, things: list[Change]) -> tuple[Change, ...]:
 
 
 async def _pay_now(
-    context: Context,
-    tx: Tx,
-    books: Books,
-    reward: Reward,
-    notes: Sequence[str],
-    *,
-    is_all_here: bool,
+    context: Context, tx: Tx, books: Books, reward: Reward, notes: Sequence[str]
 ) -> Card:
     stored = StoredReward(context.request.id, "paid", reward)
     await rewards.add(tx, context.request.guild_id, stored)
     card = await paying.pay(context, tx, books, stored)
     card.body = "\n".join([card.body, *notes])
-    if not is_all_here:
-        card = await paying.tell_those_away(context, tx, books, reward, card)
+    card = await paying.tell_those_away(context, tx, books, reward, card)
     return await context.announce(tx, card, paying.undo_topic(stored.id))
 
 
